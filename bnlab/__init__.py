@@ -1,0 +1,8 @@
+"""How political blocs talk: ideal points, sentiment, and word networks with evidence."""
+
+import lazy_loader
+
+__version__ = "0.1.0"
+
+# The public names are listed in __init__.pyi and load on first use, so importing is instant.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

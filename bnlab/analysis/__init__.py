@@ -1,0 +1,1 @@
+"""What joins texts and classifiers: comparisons, evidence and contrasts."""

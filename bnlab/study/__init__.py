@@ -1,0 +1,1 @@
+"""A study's settings, data and stages."""

@@ -1,0 +1,1 @@
+"""Posts to words, labels and term matrices."""

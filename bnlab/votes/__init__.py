@@ -1,0 +1,1 @@
+"""Roll calls to ideal points to blocs."""
