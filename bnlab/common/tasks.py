@@ -1,5 +1,7 @@
-"""Independent tasks, on this machine's cores or on whatever joblib backend is active."""
+"""Independent tasks, on this machine's cores or on a Dask cluster."""
 
+import contextlib
+import functools
 import os
 import sys
 from collections.abc import Callable, Iterable
@@ -7,9 +9,14 @@ from contextvars import ContextVar
 from typing import Any, Literal, TypeVar
 
 import joblib
+from threadpoolctl import threadpool_limits
 from tqdm import tqdm
 
+from bnlab.common.errors import BnlabError
+
 Result = TypeVar("Result")
+
+SCHEDULER_VARIABLE = "BNLAB_SCHEDULER"
 
 _in_task: ContextVar[bool] = ContextVar("in_task", default=False)
 
@@ -19,7 +26,29 @@ def thread_count() -> int:
     if _in_task.get():
         return 1
     # joblib sets this variable in its worker processes, so GridSearchCV does not oversubscribe.
-    return int(os.environ.get("NUMBA_NUM_THREADS") or joblib.cpu_count())
+    return int(os.environ.get("NUMBA_NUM_THREADS") or _cores())
+
+
+@functools.cache
+def _cores() -> int:
+    return joblib.cpu_count()
+
+
+@functools.cache
+def connect(address: str) -> Any:
+    """A client of the Dask scheduler at `address`, kept for the life of the process."""
+    try:
+        from distributed import Client
+    except ImportError:
+        raise BnlabError(
+            "A scheduler needs Dask: install bnlab with its [cluster] extra."
+        ) from None
+    try:
+        return Client(address, timeout=10)
+    except (OSError, ValueError):
+        raise BnlabError(
+            f"No Dask scheduler answers at {address}. Give the address that it printed on starting."
+        ) from None
 
 
 def _as_task(function: Callable[..., Result], arguments: tuple[Any, ...]) -> Result:
@@ -38,13 +67,22 @@ def run_tasks(
 ) -> list[Result]:
     """Return `function(*arguments)` for each tuple, in order, showing progress on a long wait.
 
-    Threads suit kernels, which release the GIL; plain Python needs `prefer="processes"`.
+    Threads suit kernels, which release the GIL; plain Python needs `prefer="processes"`. Where
+    BNLAB_SCHEDULER holds an address, the tasks go to that cluster.
     """
-    tasks = [joblib.delayed(_as_task)(function, arguments) for arguments in argument_tuples]
-    parallel = joblib.Parallel(
-        n_jobs=thread_count() if len(tasks) > 1 else 1, prefer=prefer, return_as="generator"
-    )
-    watched = sys.stderr.isatty() or "ipykernel" in sys.modules
-    return list(
-        tqdm(parallel(tasks), description, len(tasks), leave=False, delay=2, disable=not watched)
-    )
+    calls = list(argument_tuples)
+    if len(calls) < 2 or _in_task.get():
+        return [function(*arguments) for arguments in calls]
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(threadpool_limits(1))
+        n_jobs = thread_count()
+        if address := os.environ.get(SCHEDULER_VARIABLE):
+            stack.enter_context(joblib.parallel_config("dask", client=connect(address)))
+            n_jobs = -1
+        results = joblib.Parallel(n_jobs, prefer=prefer, return_as="generator")(
+            joblib.delayed(_as_task)(function, arguments) for arguments in calls
+        )
+        watched = sys.stderr.isatty() or "ipykernel" in sys.modules
+        return list(
+            tqdm(results, description, len(calls), leave=False, delay=2, disable=not watched)
+        )

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from bnlab.study.study import Study
 
 REPORT_VARIABLE = "BNLAB_REPORT"
+WITHOUT_POSTS = "without posts"
 SIMULATED = "Simulated data"
 
 # JupyterLab typesets anything between two dollar signs, except inside this class.
@@ -33,7 +34,7 @@ def in_report() -> bool:
 
 def posts_hidden() -> bool:
     """Whether the report being rendered must quote no post."""
-    return os.environ.get(REPORT_VARIABLE) == "without posts"
+    return os.environ.get(REPORT_VARIABLE) == WITHOUT_POSTS
 
 
 def begin(study: Study) -> None:

@@ -1,0 +1,31 @@
+"""The comparison of models in every bloc of a study."""
+
+import pandas as pd
+
+from bnlab.analysis.comparison import compare_models, make_model
+from bnlab.analysis.group import Group
+from bnlab.study.settings import Settings
+
+
+def compare_groups(groups: dict[str, Group], settings: Settings) -> pd.DataFrame:
+    """The rows of `compare_models` for each group, with a `group` column."""
+    plan = settings.comparison
+
+    def compare(group: Group) -> pd.DataFrame:
+        common = {"random_state": settings.seed, "language": group.language}
+        own = {"EvolvedTAN": settings.evolution.model_dump()}
+        return compare_models(
+            group.counts,
+            group.y,
+            {name: make_model(name, **common, **own.get(name, {})) for name in plan.models},
+            prepare=group.vocabulary,
+            texts=group.posts["text"],
+            authors=group.authors,
+            by_author=plan.by_author,
+            n_splits=plan.splits,
+            test_size=plan.test_size,
+            random_state=settings.seed,
+        )
+
+    scores = pd.concat({name: compare(group) for name, group in groups.items()}, names=["group"])
+    return scores.reset_index("group").reset_index(drop=True)

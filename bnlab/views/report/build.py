@@ -1,0 +1,115 @@
+"""Making a study's report, from its first stage to the finished folder."""
+
+import contextlib
+import time
+from collections.abc import Callable, Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import jinja2
+
+from bnlab.common.errors import BnlabError
+from bnlab.common.tasks import thread_count
+from bnlab.study.study import Study, open_study
+from bnlab.study.study_file import find_study
+from bnlab.views.display import REPORT_VARIABLE, WITHOUT_POSTS
+from bnlab.views.report import running
+from bnlab.views.report.folder import replacing
+from bnlab.views.report.methods import describe_methods
+from bnlab.views.report.pages import Page, make_page
+
+Progress = Callable[[str], None]
+
+# The slow results that notebooks share, and the notebooks that use each.
+_STAGES = (
+    ("Placing members by their votes", "blocs", {1, 2}),
+    ("Reading, cleaning and labelling posts", "groups", {3, 4, 5, 6, 7, 8, 9}),
+    ("Learning word networks", "networks", {8}),
+    ("Comparing models", "comparison", {7}),
+)
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("bnlab.views.report"),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def write_report(
+    study: str | Path = "demo",
+    out: str | Path = "report",
+    *,
+    posts: bool = True,
+    only: Collection[int] = (),
+    progress: Progress = print,
+) -> Path:
+    """Run a study's notebooks and write them as pages in `out`. Return the path of index.html.
+
+    With `posts=False` the report quotes no post. `only` limits it to the notebooks of those numbers.
+    """
+    study_file = find_study(study)
+    opened = open_study(study_file)
+    with replacing(Path(out)) as folder:
+        _compute_stages(opened, set(only or opened.settings.notebooks), progress)
+        jobs, left_out = running.plan(opened, study_file)
+        for name, reason in left_out.items():
+            progress(f"{name} is left out: {reason}.")
+        jobs = [job for job in jobs if not only or int(job.name[:2]) in only]
+        if not jobs:
+            raise BnlabError("None of the notebooks asked for applies to this study.")
+        pages = _run_all(jobs, posts, progress)
+        _write_pages(folder, opened, pages, left_out)
+    return Path(out) / "index.html"
+
+
+@contextlib.contextmanager
+def _timed(task: str, progress: Progress) -> Iterator[None]:
+    progress(f"{task}...")
+    started = time.perf_counter()
+    yield
+    progress(f"{task}: done in {time.perf_counter() - started:.1f} s")
+
+
+def _compute_stages(study: Study, numbers: set[int], progress: Progress) -> None:
+    """Fill the cache on all cores, so that notebooks running side by side do not repeat work."""
+    for task, stage, users in _STAGES:
+        data = study.settings.votes if stage == "blocs" else study.settings.texts
+        if data and numbers & users and (stage in ("blocs", "groups") or study.groups):
+            with _timed(task, progress):
+                getattr(study, stage)
+
+
+def _run_all(jobs: list[running.Job], posts: bool, progress: Progress) -> list[Page]:
+    side_by_side = min(thread_count(), len(jobs), 4)
+    threads = str(thread_count() // side_by_side)
+    variables = {REPORT_VARIABLE: "with posts" if posts else WITHOUT_POSTS} | dict.fromkeys(
+        ("NUMBA_NUM_THREADS", "OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), threads
+    )
+
+    def run(job: running.Job) -> Page:
+        with _timed(job.name, progress):
+            return make_page(job.name, running.run(job, variables))
+
+    pool = ThreadPoolExecutor(side_by_side)
+    try:
+        # The later notebooks are the slower ones, so they start first.
+        return list(pool.map(run, jobs[::-1]))[::-1]
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _write_pages(folder: Path, study: Study, pages: list[Page], left_out: dict[str, str]) -> None:
+    def render(name: str, template: str, **context: object) -> None:
+        markup = _TEMPLATES.get_template(template).render(
+            study=study.settings, pages=pages, here=name, **context
+        )
+        (folder / f"{name}.html").write_text(markup, encoding="utf-8")
+
+    methods = describe_methods(study, {page.number for page in pages})
+    render("index", "index.html", left_out=left_out, methods=methods)
+    render("methods", "methods.html", methods=methods)
+    for page in pages:
+        render(page.name, "page.html", page=page)
+        page.write_files(folder)
