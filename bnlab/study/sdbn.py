@@ -1,0 +1,19 @@
+"""The [sdbn] section of study.toml, and the cached stages behind notebook 09."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from bnlab.study.section import Section
+
+
+class SdbnSettings(Section):
+    """The second paper's experiments. The defaults are its protocol, and need no download."""
+
+    priors: Literal["lexicon", "sentiwordnet"] = "lexicon"
+    subjectivity: Literal["lexicon", "pang-lee"] = "lexicon"
+    words: int = Field(100, ge=2, le=5000)
+    splits: int = Field(2, ge=2, le=1000)
+    test_size: float = Field(0.4, gt=0, lt=1)
+    max_posts: int = Field(2000, ge=30)
+    grid_search: bool = False
