@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cached_property
@@ -24,6 +25,7 @@ from bnlab.text.read import Texts, load_texts
 from bnlab.text.sentiment import score_corpus
 from bnlab.votes.blocs import find_blocs
 from bnlab.votes.nominate import WNominate
+from bnlab.votes.orientation import OrientationWarning
 from bnlab.votes.read import RollCalls, load_votes
 
 if TYPE_CHECKING:
@@ -122,7 +124,9 @@ class Study:
     @cached_property
     def blocs(self) -> pd.Series:
         """Each member's bloc."""
-        return find_blocs(self.fit.coordinates_, **self.settings.blocs.model_dump())
+        # The notebooks say how to orient the blocs, in a sentence that the report shows too.
+        with warnings.catch_warnings(action="ignore", category=OrientationWarning):
+            return find_blocs(self.fit.coordinates_, **self.settings.blocs.model_dump())
 
     @cached_property
     def texts(self) -> Texts:

@@ -5,13 +5,13 @@ from __future__ import annotations
 import base64
 import io
 import os
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 from IPython.display import display
 from markupsafe import Markup
 
-from bnlab.views.spreadsheet import to_csv
+from bnlab.views import tables
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -61,17 +61,11 @@ def finding(sentence: str) -> None:
 def table(frame: pd.DataFrame, caption: str, *, decimals: int = 2, index: bool = True) -> None:
     """Show every row of a table. nbval compares it, and the report offers it as CSV."""
     caption = _marked(caption)
-    layout: dict[str, Any] = {
-        "index": index,
-        "na_rep": "–",
-        "float_format": lambda value: f"{value:z,.{decimals}f}",
-    }
-    with pd.option_context("display.max_colwidth", None):
-        cells, text = frame.to_html(border=0, **layout), frame.to_string(**layout)
+    text, cells = tables.render(frame, decimals, index)
     html = Markup('<figure class="bnlab-table {}"><figcaption>{}</figcaption>{}</figure>').format(
-        _NO_TEX, caption, Markup(cells)
+        _NO_TEX, caption, cells
     )
-    csv = {"csv": to_csv(frame, index=index)} if in_report() else {}
+    csv = {"csv": tables.to_csv(frame, index=index)} if in_report() else {}
     _show(f"{caption}\n{text}", {"text/html": str(html)}, kind="table", caption=caption, **csv)
 
 

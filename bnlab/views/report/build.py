@@ -6,8 +6,6 @@ from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import jinja2
-
 from bnlab.common.errors import BnlabError
 from bnlab.common.tasks import thread_count
 from bnlab.study.study import Study, open_study
@@ -17,6 +15,7 @@ from bnlab.views.report import running
 from bnlab.views.report.folder import replacing
 from bnlab.views.report.methods import describe_methods
 from bnlab.views.report.pages import Page, make_page
+from bnlab.views.templating import TEMPLATES
 
 Progress = Callable[[str], None]
 
@@ -26,14 +25,6 @@ _STAGES = (
     ("Reading, cleaning and labelling posts", "groups", {3, 4, 5, 6, 7, 8, 9}),
     ("Learning word networks", "networks", {8}),
     ("Comparing models", "comparison", {7}),
-)
-
-_TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("bnlab.views.report"),
-    autoescape=True,
-    undefined=jinja2.StrictUndefined,
-    trim_blocks=True,
-    lstrip_blocks=True,
 )
 
 
@@ -102,7 +93,7 @@ def _run_all(jobs: list[running.Job], posts: bool, progress: Progress) -> list[P
 
 def _write_pages(folder: Path, study: Study, pages: list[Page], left_out: dict[str, str]) -> None:
     def render(name: str, template: str, **context: object) -> None:
-        markup = _TEMPLATES.get_template(template).render(
+        markup = TEMPLATES.get_template(f"report/{template}").render(
             study=study.settings, pages=pages, here=name, **context
         )
         (folder / f"{name}.html").write_text(markup, encoding="utf-8")
