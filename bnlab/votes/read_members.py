@@ -1,0 +1,121 @@
+"""Who the members are: their ids, names and parties, from the votes or from a table of details."""
+
+import re
+
+import pandas as pd
+
+from bnlab.common.columns import (
+    as_names,
+    column_keys,
+    columns_called,
+    counted,
+    find_column,
+    listing,
+)
+from bnlab.common.errors import BnlabError
+from bnlab.common.folding import fold
+
+IDS = column_keys(
+    "icpsr icpsr_legis icpsr_id member_id id_member legislator_id id_legislator id_legislador "
+    "legislador_id diputado_id id_diputado senador_id id_senador person_id voter_id mp_id mep_id "
+    "bioguide_id bioguide id"
+)
+NAMES = column_keys(
+    "name full_name bioname member_name legislator_name voter_name nombre_completo "
+    "nombre_armonizado member legislator legislador legisladora candidato candidata diputado "
+    "diputada diputado_a senador senadora convencional constituyente parlamentario congresista "
+    "miembro deputy senator representative councillor mp mep voter person politician nombre "
+    "nombres names members legislators"
+)
+HANDLES = column_keys(
+    "handle twitter twitter_handle twitter_account twitter_url twitter_id x_handle screen_name "
+    "username user user_id account account_id author author_id usuario nombre_usuario cuenta "
+    "cuenta_twitter autor profile perfil url"
+)
+_GIVEN_NAMES = column_keys("first_name given_name nombre nombres")
+_SURNAMES = column_keys("last_name surname apellido apellidos apellido_paterno apellido_materno")
+_PARTIES = column_keys(
+    "party party_name partido partido_politico party_code conglomerado coalition coalicion "
+    "bancada pacto lista list faction caucus group grupo"
+)
+_OTHER_DETAILS = column_keys(
+    "state state_abbrev state_icpsr icpsr_state district district_code cd constituency region "
+    "province estado distrito circunscripcion provincia comuna sex gender female male woman sexo "
+    "genero mujer age edad born term terms seat incumbent bloc bloque cluster class"
+)
+DETAILS = frozenset(IDS + NAMES + HANDLES + _GIVEN_NAMES + _SURNAMES + _PARTIES + _OTHER_DETAILS)
+_VOTEVIEW_PARTIES = {"100": "Democrat", "200": "Republican", "328": "Independent"}
+_PROFILE = re.compile(
+    r"^(?:https?://)?(?:\w+\.)?(?:twitter\.com|x\.com|facebook\.com|instagram\.com|threads\.net"
+    r"|tiktok\.com|bsky\.app/profile)/(?:#!/)?([^/?#]+).*"
+)
+
+
+def person_key(name: str) -> str:
+    """What two spellings of a name, handle or id share.
+
+    "Zúñiga, Arturo" is "arturo zuniga", and "https://x.com/Ana" and "@ana" are "ana".
+    """
+    key = _PROFILE.sub(r"\1", fold(name).replace("ñ", "n").replace("’", "'").strip())
+    surname, _, given = key.removeprefix("@").removesuffix(".txt").partition(",")
+    key = " ".join(f"{given} {surname}".split())
+    return key.lstrip("0") or key if key.isdigit() else key
+
+
+def names_of(table: pd.DataFrame) -> pd.Series | None:
+    """Each row's name, put together where the table has the surname apart."""
+    given, surnames = columns_called(table, _GIVEN_NAMES)[:1], columns_called(table, _SURNAMES)
+    name = find_column(table, NAMES)
+    if surnames and name in (None, *given):
+        parts = [as_names(table[column]).fillna("") for column in given + surnames]
+        return as_names(parts[0].str.cat(parts[1:], sep=" ") if parts[1:] else parts[0])
+    return None if name is None else as_names(table[name])
+
+
+def add_details(members: pd.DataFrame, table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """The members with the columns of `table`, joined on whichever column identifies most."""
+    table = table.apply(as_names)
+    own = [
+        members.index.to_series(),
+        *(members[name] for name in columns_called(members, IDS + NAMES)),
+    ]
+    theirs = [table[name] for name in dict.fromkeys([*columns_called(table, IDS), *table.columns])]
+    if (names := names_of(table)) is not None:
+        theirs.append(names)
+    own_keys, their_keys = (
+        [cells.map(person_key, na_action="ignore") for cells in side] for side in (own, theirs)
+    )
+    left, right = max(
+        ((left, right) for left in own_keys for right in their_keys),
+        key=lambda pair: len(set(pair[0].dropna()) & set(pair[1].dropna())),
+    )
+    found = left.notna() & left.isin(right)
+    if not found.any():
+        raise BnlabError(
+            f"No column of the members table holds the members of the votes ({listing(members.index, 3)}). "
+            "Give it a column with the same ids or names."
+        )
+    if not found.all():
+        absent = members.index[~found]
+        notes.append(
+            f"The members table lacks {counted(len(absent), 'member')}: {listing(absent, 5)}."
+        )
+    repeated = right[right.duplicated() & right.isin(left)].dropna().unique()
+    if len(repeated):
+        notes.append(
+            f"The members table repeats {listing(repeated, 5)}; the last row of each is used."
+        )
+    rows = table.groupby(right.to_numpy()).last().reindex(left).set_axis(members.index)
+    columns = list(dict.fromkeys([*members.columns, *rows.columns]))
+    return rows.combine_first(members).loc[members.index, columns]
+
+
+def describe(members: pd.DataFrame) -> pd.DataFrame:
+    """The members with a column `name`, and `party` where some column gives it."""
+    names, ids = names_of(members), members.index.to_series()
+    first = {"name": ids if names is None else names.fillna(ids)}
+    if party := find_column(members.dropna(axis="columns", how="all"), _PARTIES):
+        voteview = columns_called(members, ("icpsr", "icpsrlegis"))
+        first["party"] = members[party].replace(_VOTEVIEW_PARTIES if voteview else {})
+    others = members.drop(columns=columns_called(members, first))
+    return pd.concat([pd.DataFrame(first), others], axis="columns").rename_axis("member")
