@@ -1,0 +1,137 @@
+"""Any table that a user brings, as one sparse matrix of numbers."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from bnlab.common.errors import BnlabError
+
+Labels = dict[int, pd.Index]  # for each column of labels, the label that each number stands for
+
+_NUMBERS = {"boolean", "integer", "floating", "mixed-integer-float", "decimal", "empty"}
+
+
+def as_table(X: Any) -> Any:
+    """Return X as a data frame, a sparse matrix or a numeric array, with rows and columns."""
+    if not (isinstance(X, pd.DataFrame) or sparse.issparse(X)):
+        if hasattr(X, "columns"):  # another library's data frame
+            return as_table(pd.DataFrame(np.asarray(X), columns=list(X.columns)).infer_objects())
+        array = np.asarray(X)
+        # NumPy would spell the numbers and NaNs of a mixed list as text.
+        X = np.asarray(X, dtype=object) if array.dtype.kind == "U" else array
+    if X.ndim != 2:
+        raise BnlabError(
+            f"X must be a table of rows by features, but has shape {X.shape}. Reshape your data: "
+            "one row is X[[i]] or X.iloc[[i]]. For raw texts, use TextClassifier."
+        )
+    if X.shape[0] == 0:
+        raise BnlabError("X has no rows. Check the filter or split that made it.")
+    if X.shape[1] == 0:
+        raise BnlabError(
+            f"X has 0 feature(s) (shape={X.shape}) while a minimum of 1 is required. Add a column."
+        )
+    if isinstance(X, pd.DataFrame):
+        return X
+    if X.dtype.kind == "c":
+        raise BnlabError("Complex data not supported. Give real numbers or labels.")
+    return X if X.dtype.kind in "biuf" else pd.DataFrame(X)
+
+
+def column_names(table: Any, feature_names: Any = None) -> np.ndarray:
+    """The given names, else the frame's, else x0, x1, ... as in scikit-learn."""
+    if feature_names is None:
+        if not isinstance(table, pd.DataFrame) or isinstance(table.columns, pd.RangeIndex):
+            return np.array([f"x{j}" for j in range(table.shape[1])], dtype=object)
+        feature_names = table.columns
+    names = pd.Index(feature_names, dtype=object, tupleize_cols=False)
+    if len(names) != table.shape[1]:
+        raise BnlabError(f"X has {table.shape[1]} columns but feature_names has {len(names)}.")
+    if names.has_duplicates:
+        raise BnlabError(f"Two features are named {names[names.duplicated()][0]!r}. Rename one.")
+    return names.to_numpy()
+
+
+def find_labels(table: Any) -> Labels:
+    """The distinct values of each column that holds categories or text, commonest first."""
+    labels: Labels = {}
+    if not isinstance(table, pd.DataFrame):
+        return labels
+    for j, dtype in enumerate(table.dtypes):
+        if dtype.kind in "biuf":
+            continue
+        column = table.iloc[:, j]
+        if pd.api.types.infer_dtype(column) not in _NUMBERS:
+            codes, distinct = pd.factorize(column.array, sort=True)
+            counts = np.bincount(codes + 1)[1:]
+            commonest_first = np.argsort(-counts, kind="stable")
+            labels[j] = pd.Index(np.asarray(distinct, dtype=object)[commonest_first], dtype=object)
+    return labels
+
+
+def as_numbers(table: Any, labels: Labels) -> sparse.csc_array:
+    """A float matrix in which a label is its position, and NaN is a missing or unknown value."""
+    if labels and not isinstance(table, pd.DataFrame):
+        frame = pd.DataFrame.sparse.from_spmatrix if sparse.issparse(table) else pd.DataFrame
+        table = frame(table)
+    if sparse.issparse(table):
+        numbers = sparse.csc_array(table).astype(np.float64)
+        numbers.sum_duplicates()
+    elif isinstance(table, pd.DataFrame):
+        numbers = _from_frame(table, labels)
+    else:
+        numbers = _from_dense(table)
+    numbers.eliminate_zeros()
+    if np.isinf(numbers.data).any():
+        raise BnlabError("X holds infinity. Replace it by a number, or by NaN for a missing value.")
+    return compact(numbers.data, numbers.indices, numbers.indptr, table.shape[0])
+
+
+def compact(data: np.ndarray, rows: np.ndarray, starts: np.ndarray, n_rows: int) -> Any:
+    """A matrix stored by column with 32-bit indices, so that each kernel compiles only once."""
+    indices = rows.astype(np.int32, copy=False), starts.astype(np.int32, copy=False)
+    return sparse.csc_array((data, *indices), shape=(n_rows, len(starts) - 1))
+
+
+def _from_dense(array: np.ndarray) -> sparse.csc_array:
+    n_rows, n_columns = array.shape
+    flat = np.flatnonzero((array != 0).T)
+    starts = np.searchsorted(flat, np.arange(n_columns + 1) * n_rows)
+    columns = np.repeat(np.arange(n_columns), np.diff(starts))
+    rows = flat - columns * n_rows
+    return compact(array[rows, columns].astype(np.float64), rows, starts, n_rows)
+
+
+def _from_frame(frame: pd.DataFrame, labels: Labels) -> sparse.csc_array:
+    dtypes = set(frame.dtypes)
+    if not labels and all(isinstance(d, np.dtype) and d.kind in "biuf" for d in dtypes):
+        return _from_dense(frame.to_numpy(dtype=np.result_type(*dtypes)))
+    columns = [column.array for _, column in frame.items()]
+    # pandas fills a frame made from a float matrix with NaN. It then stores no zeros, whereas a
+    # frame whose NaNs are really missing values does.
+    nan_is_zero = all(c.sp_values.all() for c in columns if isinstance(c, pd.arrays.SparseArray))
+    rows, data = zip(
+        *(_entries(column, labels.get(j), nan_is_zero) for j, column in enumerate(columns)),
+        strict=True,
+    )
+    starts = np.cumsum([0, *map(len, rows)])
+    return compact(np.concatenate(data, dtype=float), np.concatenate(rows), starts, len(frame))
+
+
+def _entries(column: Any, labels: pd.Index | None, nan_is_zero: bool) -> tuple[Any, Any]:
+    """The rows in which a column is not zero, and its numbers there."""
+    if labels is not None:
+        codes, distinct = pd.factorize(column)
+        positions = labels.get_indexer(pd.Index(np.asarray(distinct, dtype=object), dtype=object))
+        numbers = np.append(np.where(positions < 0, np.nan, positions), np.nan)[codes]
+    elif column.dtype.kind not in "biuf":
+        numbers = pd.to_numeric(np.asarray(column, dtype=object), errors="coerce").astype(float)
+    elif isinstance(column, pd.arrays.SparseArray) and (
+        nan_is_zero if pd.isna(column.fill_value) else column.fill_value == 0
+    ):
+        return column.sp_index.to_int_index().indices, column.sp_values
+    else:
+        numbers = column.to_numpy(dtype=float, na_value=np.nan)
+    rows = np.flatnonzero(numbers != 0)
+    return rows, numbers[rows]
