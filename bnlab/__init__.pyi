@@ -18,3 +18,8 @@ from .text.read import read_texts as read_texts
 from .votes.read import load_votes as load_votes
 from .votes.read import read_votes as read_votes
 from .views.comparison import plot_comparison as plot_comparison
+from .classifiers.averaged import AODE as AODE
+from .classifiers.averaged import AveragedTAN as AveragedTAN
+from .classifiers.discretize import MDLDiscretizer as MDLDiscretizer
+from .classifiers.kdb import KDB as KDB
+from .classifiers.evolved_tan import EvolvedTAN as EvolvedTAN
