@@ -1,7 +1,7 @@
 """The base of every classifier: a learner supplies structures, and the rest is done here."""
 
 from numbers import Integral
-from typing import Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 import pandas as pd
@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from bnlab.classifiers.counts import count_cells, require_room
 from bnlab.classifiers.encoding import learn_encoding
 from bnlab.classifiers.inputs import as_table
+from bnlab.classifiers.inspection import InspectionMixin
 from bnlab.classifiers.network import Network, estimate
 from bnlab.classifiers.sample import Sample, encode_labels, require_same_rows
 from bnlab.classifiers.settings import require_choice, require_positive
@@ -22,13 +23,29 @@ from bnlab.classifiers.weights import DiscriminativeWeights, Parameters
 from bnlab.common.errors import BnlabError
 from bnlab.common.kernels import in_threads
 
-Combination = Literal["single", "per_class", "mean_joint", "mean_posterior"]
 
+class NetworkClassifier(InspectionMixin, ClassifierMixin, BaseEstimator):
+    """A list of Bayesian networks, and a rule for combining them.
 
-class NetworkClassifier(ClassifierMixin, BaseEstimator):
-    """A list of Bayesian networks, and a rule for combining them."""
+    X is a sparse matrix, an array or a data frame. Text, categories, booleans and whole numbers
+    are discrete values. Columns with fractions are continuous: word weights such as TF-IDF become
+    absent or present, and others are binned as by `MDLDiscretizer`. Missing values, and values
+    unseen in training, are summed out in trees and backed off from elsewhere.
 
-    _combination: ClassVar[Combination] = "single"
+    Parameters
+    ----------
+    alpha : added to every count, the class's included, so that nothing unseen is impossible.
+    parameters : "counts" for smoothed relative frequencies, as published; "discriminative", or a
+        `DiscriminativeWeights`, to weigh them for classification, which is slower and often
+        more accurate.
+
+    Attributes
+    ----------
+    classes_ : the sorted class labels.
+    class_name_ : the name of the class's node: y's own, or "class".
+    edges_, network_names_ : see `InspectionMixin`, which has the methods for looking inside.
+    """
+
     _max_features: ClassVar[int | None] = None
 
     def __init__(self, alpha: float = 1.0, parameters: Parameters = "counts") -> None:
@@ -142,11 +159,6 @@ class NetworkClassifier(ClassifierMixin, BaseEstimator):
         if self._combination == "mean_posterior":
             return logsumexp(log_softmax(joints, axis=2), axis=0)
         return logsumexp(joints, axis=0)
-
-    @property
-    def edges_(self) -> list[tuple[Any, Any]]:
-        edges = np.vstack([network.structure.edges for network in self.networks_])
-        return list(dict.fromkeys(map(tuple, self.encoding_.names[edges])))
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "networks_")

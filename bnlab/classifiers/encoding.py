@@ -58,6 +58,12 @@ class Encoding:
         """The value that each code of a feature stands for."""
         return self.values[self.starts[feature] : self.starts[feature + 1]].tolist()
 
+    def natural_order(self, feature: int) -> np.ndarray:
+        """A feature's codes in the order of their values, rather than commonest first."""
+        if feature in self.labels:
+            return np.argsort([str(label) for label in self.values_of(feature)])
+        return np.argsort(self.levels[self.starts[feature] : self.starts[feature + 1]])
+
     @cached_property
     def values(self) -> np.ndarray:
         """`levels` as the user knows them: whole numbers, labels, or the intervals of bins."""

@@ -1,6 +1,6 @@
 """One Bayesian network over the features and the class, and the probability that it gives a row."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import sparse
@@ -22,6 +22,7 @@ class Network:
     counts: np.ndarray
     log_tables: np.ndarray
     log_prior: np.ndarray
+    weighted: bool = False  # discriminative weights leave tables that do not add up to 1
 
     def log_joint(self, codes: sparse.csc_array) -> np.ndarray:
         """log P(row, class), of shape (rows, classes)."""
@@ -32,6 +33,13 @@ class Network:
         if codes.data.min(initial=0) == GAP:
             self._add_gaps(codes, scores)
         return scores
+
+    def for_classes(self, classes: list[int]) -> "Network":
+        """The part of the network that concerns the given classes."""
+        counts, log_tables = self.counts.take(classes, 1), self.log_tables.take(classes, 1)
+        return replace(
+            self, counts=counts, log_tables=log_tables, log_prior=self.log_prior[classes]
+        )
 
     def parent_counts(self) -> np.ndarray:
         """For each cell, the smoothed count of its parents' values, (cells, classes)."""

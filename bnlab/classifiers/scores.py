@@ -94,6 +94,16 @@ def mutual_information(sample: Sample) -> np.ndarray:
     return information
 
 
+def class_information(sample: Sample) -> np.ndarray:
+    """Each feature's mutual information with the class, in nats, scaled like `mutual_information`."""
+    layout = lay_out(Structure.naive(sample.n_features), sample)
+    counts, starts = count(sample, layout), layout.starts[:-1]
+    by_value, by_class = counts.sum(axis=1), np.add.reduceat(counts, starts)
+    rows = by_class.sum(axis=1)
+    terms = np.add.reduceat(xlogy(counts, counts).sum(axis=1) - xlogy(by_value, by_value), starts)
+    return (terms - xlogy(by_class, by_class).sum(axis=1) + xlogy(rows, rows)) / sample.n_rows
+
+
 def network_score(sample: Sample, structure: Structure, score: str) -> float:
     """The score of a whole network, the class's own table included."""
     scorer, layout = make_scorer(sample, score), lay_out(structure, sample)

@@ -57,7 +57,12 @@ class DiscriminativeWeights:
         ends = np.cumsum([len(network.log_tables) for network in networks])
         changes = np.split((weights - 1) * evidence, ends[:-1])
         return [
-            replace(old, log_tables=old.log_tables + change, log_prior=old.log_prior + bias)
+            replace(
+                old,
+                log_tables=old.log_tables + change,
+                log_prior=old.log_prior + bias,
+                weighted=True,
+            )
             for old, change in zip(networks, changes, strict=True)
         ]
 
