@@ -13,6 +13,8 @@ from bnlab.common.errors import BnlabError
 from bnlab.votes.orientation import HOW_TO_ORIENT, LEFT_RIGHT, OrientationWarning
 from bnlab.votes.spatial import Array
 
+NO_PARTY = "(none given)"
+
 _SIDES = {
     1: ["all"],
     2: ["left", "right"],
@@ -46,11 +48,16 @@ def find_blocs(coordinates: pd.DataFrame, k: int = 3, n_dims: int = 1) -> pd.Ser
     return pd.Series(blocs, coordinates.index, name="bloc")
 
 
+def parties_of(position: pd.Series, party: pd.Series) -> pd.Series:
+    """The party of each member in `position`, as categories ordered by their mean position."""
+    party = party.reindex(position.index).astype("string").fillna(NO_PARTY).rename("party")
+    order = position.groupby(party).mean().round(9).sort_values(kind="stable").index
+    return party.astype(pd.CategoricalDtype(order, ordered=True))
+
+
 def bloc_by_party(blocs: pd.Series, party: pd.Series) -> pd.DataFrame:
     """Count the members of each party (rows, ordered by their mean bloc) in each bloc (columns)."""
-    party = party.reindex(blocs.index).astype("string").fillna("(none given)").rename("party")
-    counts = pd.crosstab(party, blocs, dropna=False)
-    return counts.loc[blocs.cat.codes.groupby(party).mean().sort_values(kind="stable").index]
+    return pd.crosstab(parties_of(blocs.cat.codes, party), blocs)
 
 
 def compare_k(coordinates: pd.DataFrame, max_k: int = 6, n_dims: int = 1) -> pd.DataFrame:

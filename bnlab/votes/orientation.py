@@ -16,7 +16,7 @@ LEFT_RIGHT = "left_right"
 HOW_TO_ORIENT = (
     "Votes cannot tell which end is the right, so the blocs have neutral names. To call them left "
     'and right, name a member who is clearly on the right: WNominate(right="...") in Python, or '
-    'right = "..." under [votes] in study.toml.'
+    'right = "..." under [nominate] in study.toml.'
 )
 
 
@@ -51,14 +51,19 @@ def _key(name: Hashable) -> str:
     return " ".join(fold(str(name)).replace(",", " ").split())
 
 
+def is_near_middle(position: float, chamber_mean: float) -> bool:
+    """Whether a member said to be on the right is too central to show which end that is."""
+    return position < max(chamber_mean, 0.1)
+
+
 def dimension_signs(points: Array, right: int | None) -> Array:
     """Signs that put the member in row `right` above zero, and otherwise each long tail there."""
     skews = ((points - points.mean(axis=0)) ** 3).sum(axis=0)
     signs = np.where(skews < -1e-9, -1.0, 1.0)
     if right is not None:
         signs[0] = np.copysign(1, points[right, 0])
-        position, mean = signs[0] * points[right, 0], signs[0] * points[:, 0].mean()
-        if position < max(mean, 0.1):
+        position = abs(points[right, 0])
+        if is_near_middle(position, signs[0] * points[:, 0].mean()):
             warnings.warn(
                 f"The member named by right= is near the middle of the chamber, at {position:.2f}, "
                 "so left and right may be swapped. Name a member who is clearly on the right.",

@@ -77,7 +77,8 @@ def _checked(votes: pd.DataFrame) -> pd.DataFrame:
             "and give different people different labels."
         )
     values = votes.to_numpy()
-    cast = values[pd.notna(values)]
+    voted = pd.notna(values)
+    cast = values[voted]
     odd = cast[(cast != 0) & (cast != 1)]
     if len(odd):
         raise BnlabError(
@@ -85,7 +86,7 @@ def _checked(votes: pd.DataFrame) -> pd.DataFrame:
             f"{', '.join(map(repr, pd.unique(odd)[:8].tolist()))}. "
             "bnlab.read_votes translates other codes and sets members' details aside."
         )
-    return pd.DataFrame(votes.to_numpy(na_value=np.nan).astype(float), votes.index, votes.columns)
+    return pd.DataFrame(np.where(voted, values, np.nan).astype(float), votes.index, votes.columns)
 
 
 def _too_little(contested: NDArray[np.bool_], min_votes: int, lopsided: float) -> str:
