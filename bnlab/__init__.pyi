@@ -23,3 +23,9 @@ from .classifiers.averaged import AveragedTAN as AveragedTAN
 from .classifiers.discretize import MDLDiscretizer as MDLDiscretizer
 from .classifiers.kdb import KDB as KDB
 from .classifiers.evolved_tan import EvolvedTAN as EvolvedTAN
+from .text.cleaning import Cleaning as Cleaning
+from .text.corpus import clean_posts as clean_posts
+from .text.corpus import tokenize as tokenize
+from .text.lexicon import load_lexicon as load_lexicon
+from .text.sentiment import label_sentiment as label_sentiment
+from .text.vocabulary import Vocabulary as Vocabulary
