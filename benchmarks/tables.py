@@ -4,7 +4,7 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
-from harness import SHARED
+from benchmarks.harness import SHARED
 from scipy import sparse
 
 UCI = ("car", "kr.vs.kp", "letter", "soybean", "vote")

@@ -5,7 +5,7 @@ import numpy as np
 from bnlab.common.kernels import kernel
 
 
-def maximum_spanning_tree(weights: np.ndarray, root: int = 0) -> np.ndarray:
+def maximum_spanning_forest(weights: np.ndarray, root: int = 0) -> np.ndarray:
     """Return each node's parent in the heaviest tree that hangs from `root`; a root's is -1.
 
     `weights` is symmetric, of shape (n, n). A weight of -inf forbids the pair, so the result may

@@ -8,7 +8,7 @@ from bnlab.classifiers.base import NetworkClassifier
 from bnlab.classifiers.sample import Sample
 from bnlab.classifiers.scores import pair_gains
 from bnlab.classifiers.settings import require_choice
-from bnlab.classifiers.spanning import maximum_spanning_tree
+from bnlab.classifiers.spanning import maximum_spanning_forest
 from bnlab.classifiers.structure import Structure
 from bnlab.classifiers.weights import Parameters
 
@@ -21,7 +21,7 @@ def chow_liu(sample: Sample, root: int, criterion: str = "loglik") -> np.ndarray
     gains = pair_gains(sample, {"loglik": "entropy", "aic": "aic", "bic": "mdl"}[criterion])
     if criterion != "loglik":
         gains[gains <= 0] = -np.inf
-    return maximum_spanning_tree(gains, root)
+    return maximum_spanning_forest(gains, root)
 
 
 class TAN(NetworkClassifier):
