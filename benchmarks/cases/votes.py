@@ -10,7 +10,7 @@ from scipy.special import expit
 
 from benchmarks.harness import SHARED, Case
 from bnlab import WNominate, find_blocs, read_votes
-from bnlab.views.chamber_map.markup import map_markup
+from bnlab.views.votes_map import map_markup
 from bnlab.votes.blocs import compare_k
 from bnlab.votes.bootstrap import bootstrap_positions
 

@@ -4,7 +4,7 @@ import pandas as pd
 
 from bnlab.study.study import Study
 from bnlab.views import display, votes_plots
-from bnlab.views.chamber_map.markup import map_markup
+from bnlab.views.votes_map import map_markup
 from bnlab.votes.blocs import parties_of
 from bnlab.votes.bootstrap import Bootstrap, bootstrap_positions
 from bnlab.votes.orientation import HOW_TO_ORIENT, is_near_middle

@@ -7,7 +7,6 @@ from typing import TypeVar
 import numpy as np
 import scipy.linalg
 
-from bnlab.common.kernels import in_threads
 from bnlab.votes.spatial import Array, Likelihood, Space
 
 Result = TypeVar("Result")
@@ -37,11 +36,11 @@ def add_dimensions(sides: Array, n_dims: int) -> Iterator[Space]:
 
 
 def by_block(work: Callable[[Space, Array], Result], space: Space, sides: Array) -> list[Result]:
-    """Run `work` on blocks of ballots, which are the same on any number of threads."""
+    """Run `work` on each block of ballots. NumPy calls this short gain nothing from threads."""
     count = min(len(sides), -(-sides.size // BLOCK_CELLS))
     edges = np.linspace(0, len(sides), count + 1).astype(int)
     blocks = map(slice, edges[:-1], edges[1:])
-    return in_threads(lambda rows: work(space.ballots(rows), sides[rows]), blocks)
+    return [work(space.ballots(rows), sides[rows]) for rows in blocks]
 
 
 def _main_pattern(residuals: Array, sides: Array) -> Array:

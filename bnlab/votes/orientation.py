@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from bnlab.common.errors import BnlabError
-from bnlab.common.folding import fold
+from bnlab.votes.read_members import person_key
 from bnlab.votes.spatial import Array
 
 # The first column of coordinates has this name only if its direction is known.
@@ -31,10 +31,10 @@ def dimension_names(n_dims: int, oriented: bool) -> list[str]:
 
 
 def find_member(name: Hashable, members: pd.Index) -> Hashable:
-    """The label that `name` stands for, whatever its case, accents and spacing."""
+    """The label that `name` stands for, whatever its case, accents and "Surname, Name" order."""
     if name in list(members):
         return name
-    wanted, keys = _key(name), [_key(member) for member in members]
+    wanted, keys = person_key(str(name)), [person_key(str(member)) for member in members]
     matches = [member for member, key in zip(members, keys, strict=True) if key == wanted]
     if len(matches) == 1:
         return matches[0]
@@ -45,10 +45,6 @@ def find_member(name: Hashable, members: pd.Index) -> Hashable:
     listed = "; ".join(map(str, similar or members[:3]))
     hint = f"Did you mean one of these? {listed}" if similar else f"Members look like: {listed}"
     raise BnlabError(f"right={name!r} does not name exactly one member. {hint}")
-
-
-def _key(name: Hashable) -> str:
-    return " ".join(fold(str(name)).replace(",", " ").split())
 
 
 def is_near_middle(position: float, chamber_mean: float) -> bool:

@@ -97,9 +97,8 @@ def test_reordering_members_or_ballots_does_not_change_the_fit(seed):
         pd.testing.assert_frame_equal(getattr(first, name), getattr(second, name), check_like=True)
 
 
-def test_labels_and_threads_do_not_change_the_fit(votes, fit, monkeypatch):
+def test_labels_and_block_size_do_not_change_the_fit(votes, fit, monkeypatch):
     monkeypatch.setattr(estimation, "BLOCK_CELLS", 1000)
-    monkeypatch.setenv("NUMBA_NUM_THREADS", "3")
     upside_down = WNominate(right=0).fit(votes.to_numpy()[::-1, ::-1])
     np.testing.assert_allclose(
         upside_down.coordinates_.to_numpy()[::-1], fit.coordinates_.to_numpy(), atol=1e-6

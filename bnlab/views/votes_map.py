@@ -1,10 +1,10 @@
 """The map of a chamber, with names on hover and any ballot's cutting line. It needs no kernel."""
 
-import jinja2
 import numpy as np
 import pandas as pd
 
 from bnlab.views.style import PALETTE, colours
+from bnlab.views.templating import TEMPLATES
 from bnlab.views.votes_plots import largest, scale_label
 from bnlab.votes.nominate import WNominate
 
@@ -42,8 +42,7 @@ def map_markup(
         ],
         "ballots": _ballots(fit),
     }
-    folder = jinja2.PackageLoader("bnlab.views", "chamber_map")
-    template = jinja2.Environment(loader=folder, autoescape=True).get_template("map.html")
+    template = TEMPLATES.get_template("votes_map/map.html")
     return template.render(data=data, fit=fit, simulated=simulated)
 
 

@@ -1,1 +1,0 @@
-"""The interactive map of a chamber."""
