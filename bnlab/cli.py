@@ -63,6 +63,18 @@ def _parser() -> argparse.ArgumentParser:
     new.add_argument("--links", metavar="FILE", help="a table of which author is which member")
     new.add_argument("--members", metavar="FILE", help="members' names, parties and other details")
     new.add_argument("--right", metavar="NAME", help="any member who is on the right")
+    new.add_argument("--group", metavar="COLUMN", help="groups to use in place of blocs")
+    new.add_argument("--label", metavar="COLUMN", help="labels to use in place of a lexicon")
+    new.add_argument("--language", metavar="CODE", help="such as es or en (default: detected)")
+    new.add_argument("--based-on", metavar="STUDY", help="a built-in study to take the rest from")
+    new.add_argument(
+        "--set",
+        action="append",
+        default=[],
+        dest="assignments",
+        metavar="KEY=VALUE",
+        help="any setting of study.toml, such as votes.yea=1 or blocs.k=4; may be repeated",
+    )
     new.set_defaults(run=_new)
     return parser
 
@@ -95,7 +107,16 @@ def _lab(study: str | None, no_browser: bool, port: int | None) -> int:
     return subprocess.call(command)
 
 
-def _new(folder: str, **files: str | None) -> None:
-    from bnlab.study.new import create_study
+def _new(folder: str, assignments: list[str], **options: str | None) -> None:
+    from bnlab.study.new import create_study, parse_assignments
+    from bnlab.study.study_file import allowed_keys
 
-    print(*create_study(Path(folder), **files), sep="\n")
+    print("Reading the files.")
+    try:
+        print(*create_study(folder, settings=parse_assignments(assignments), **options), sep="\n")
+    except BnlabError as error:
+        # The readers' errors name a setting of study.toml, and there is no such file yet.
+        keys = [f"{part}.{key}" for part in ("votes", "texts") for key in allowed_keys(part)]
+        if named := [key for key in keys if f" {key}" in str(error)]:
+            raise BnlabError(f"{error}\nGive a setting as in --set {named[0]}=VALUE.") from None
+        raise

@@ -10,6 +10,7 @@ from bnlab.common.folding import fold
 
 # How R, pandas, Excel and databases write an empty cell.
 _BLANKS = ["", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "NULL", "null"]
+_UNTIDY = {"[ \t\r\n\u00a0]{2,}|[\t\r\n\u00a0]": " ", r"^(-?\d+)[.,]0+$": r"\1"}
 
 
 def column_key(name: object) -> str:
@@ -44,11 +45,16 @@ def find_column(
 
 def as_names(cells: pd.Series) -> pd.Series:
     """Cells as trimmed text, or NaN where blank. The id 14226.0 is "14226"."""
-    positions, values = pd.factorize(cells)
-    names = pd.Series(values.astype(object)).astype("str").str.strip()
-    names = names.str.replace("[\\s\u00a0]+", " ", regex=True)
-    names = names.str.replace(r"^(-?\d+)[.,]0+$", r"\1", regex=True)
-    return pd.Series(names.mask(names.isin(_BLANKS)).array.take(positions, True), cells.index)
+    if cells.dtype != "str":
+        # Python's own spelling of a number keeps every digit. Each value is spelt once.
+        positions, values = pd.factorize(cells)
+        spelt = pd.array(values.to_numpy(object), dtype="str")
+        cells = pd.Series(spelt.take(positions, allow_fill=True), cells.index)
+    names = cells.str.strip()
+    for pattern, tidy in _UNTIDY.items():
+        if names.str.contains(re.sub("[()]", "", pattern)).any():  # Far faster than replacing.
+            names = names.str.replace(pattern, tidy, regex=True)
+    return names.mask(names.isin(_BLANKS))
 
 
 def listing(values: Iterable[object], limit: int = 12) -> str:

@@ -6,6 +6,8 @@ import zoneinfo
 from typing import Literal
 
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from bnlab.common.columns import as_names
 from bnlab.common.errors import BnlabError
@@ -13,13 +15,15 @@ from bnlab.common.errors import BnlabError
 DateOrder = Literal["dmy", "mdy"]
 
 _YEAR_LAST = r"^(\d{1,2})[-/.](\d{1,2})[-/.](\d{4}|\d{2})\b,?"
-_SPANISH = {
+# What the parser does not know: Spanish, and the words between a date and its time.
+_REWORDINGS = {
     r"\b(lunes|martes|mi[eé]rcoles|jueves|viernes|s[aá]bado|domingo|del?|a las|at)\b,?": "",
     r"\bene(ro)?\b": "jan", r"\bfebrero\b": "feb", r"\bmarzo\b": "mar", r"\babr(il)?\b": "apr",
     r"\bmayo\b": "may", r"\bjunio\b": "jun", r"\bjulio\b": "jul", r"\bago(sto)?\b": "aug",
     r"\bsep?tiembre\b": "sep", r"\boctubre\b": "oct", r"\bnoviembre\b": "nov",
     r"\bdic(iembre)?\b": "dec", r"\b([ap])\.\s?m\.": r"\1m", "·": "", r"\s+": " ",
 }  # fmt: skip
+_TWITTER = "%a %b %d %H:%M:%S +0000 %Y"
 _TIMES = "datetime64[us, UTC]"
 
 
@@ -99,12 +103,10 @@ def _year_first(text: pd.Series, order: DateOrder | None, section: str) -> pd.Se
 
 
 def _from_words(text: pd.Series, zone: zoneinfo.ZoneInfo) -> pd.Series:
-    # Twitter's own spelling, then ISO 8601, are rewritten for the parser that is fastest.
-    text = text.str.replace(
-        r"^\w{3} (\w{3}) (\d\d) ([\d:]{8}) \+0000 (\d{4})$", r"\4-\1-\2 \3Z", regex=True
-    )
-    for number, month in enumerate("Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(), 1):
-        text = text.str.replace(rf"^(\d{{4}})-{month}-", rf"\1-{number:02}-", regex=True)
+    """Twitter's spelling and ISO 8601 have fast parsers. Any other is read once for each value."""
+    parsed = pc.strptime(pa.array(text), _TWITTER, "us", error_is_null=True)
+    tweeted = parsed.to_pandas().set_axis(text.index).dt.tz_localize("UTC").dropna()
+    text = text.drop(tweeted.index)
     text = text.str.replace(r" (UTC|GMT)$", "Z", regex=True)
     zoned = text.str.contains(r":\d\d(?:\.\d+)? ?(?:Z|[+-]\d\d(?::?\d\d)?)$")
     times = pd.concat(
@@ -114,11 +116,11 @@ def _from_words(text: pd.Series, zone: zoneinfo.ZoneInfo) -> pd.Series:
         for utc in (True, False)
     )
     rest = text[times.index[times.isna()]].str.lower()
-    for pattern, english in _SPANISH.items():
+    for pattern, english in _REWORDINGS.items():
         rest = rest.str.replace(pattern, english, regex=True)
     rest = rest.str.strip().str.upper()
     one_by_one = {spelling: _parse_one(spelling, zone) for spelling in rest.unique()}
-    return pd.concat([times.dropna(), rest.map(one_by_one).astype(_TIMES)])
+    return pd.concat([tweeted, times.dropna(), rest.map(one_by_one).astype(_TIMES)])
 
 
 def _parse_one(spelling: str, zone: zoneinfo.ZoneInfo) -> pd.Timestamp | None:

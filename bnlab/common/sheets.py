@@ -25,7 +25,7 @@ def read_delimited(path: Path, notes: list[str]) -> pd.DataFrame:
     """A table of text from a file separated by commas, semicolons, tabs or bars."""
     csv.field_size_limit(max(MAX_CELL, csv.field_size_limit()))
     with open_text(path) as file:
-        top = list(islice(file, 5 * _SAMPLE))
+        top = list(islice(file, 2 * _SAMPLE))
     delimiter = max("\t;|,", key=lambda candidate: _regularity(top, candidate))
     if delimiter == "\t":
         with suppress(csv.Error):
@@ -55,7 +55,7 @@ def read_workbook(path: Path, notes: list[str]) -> pd.DataFrame:
 def _regularity(lines: list[str], delimiter: str) -> tuple[float, int]:
     """The share of rows that the delimiter cuts into the commonest number of cells, and that."""
     rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    widths = Counter(len(row) for row in rows if _filled(row))
+    widths = Counter(len(row) for row in rows if any(row))
     width = max(widths, key=lambda cells: (widths[cells], cells), default=1)
     if width == 1:
         return (0.5 if delimiter == "," else 0.0), 1
@@ -109,18 +109,16 @@ def _frame(rows: Iterator[Row], notes: list[str]) -> pd.DataFrame:
         header = ["", *header]  # R's write.table leaves the row names without a heading.
 
     even = _even_rows(chain(body, rows), header, start + 2, notes)
-    kind = pa.list_(pa.large_string())
-    batches = [
-        pa.array(batch, kind).flatten() for batch in iter(lambda: list(islice(even, _BATCH)), [])
-    ]
-    width = len(header)
-    columns = [
-        pa.chunked_array([cells[position::width] for cells in batches], pa.large_string())
-        for position in range(width)
-    ]
-    return pd.DataFrame(
-        {position: pd.array(column, dtype="str") for position, column in enumerate(columns)}
-    ).set_axis(header, axis="columns")
+    # Batches of Arrow text take a fraction of the memory of Python's strings.
+    columns: list[list[pa.Array]] = [[] for _ in header]
+    while batch := list(islice(even, _BATCH)):
+        for chunks, cells in zip(columns, zip(*batch, strict=True), strict=True):
+            chunks.append(pa.array(cells, pa.large_string()))
+    table = pa.table(
+        [pa.chunked_array(chunks, pa.large_string()) for chunks in columns],
+        list(map(str, range(len(header)))),
+    )
+    return table.to_pandas().set_axis(header, axis="columns")
 
 
 def _even_rows(rows: Iterable[Row], header: Row, first: int, notes: list[str]) -> Iterator[Row]:

@@ -34,8 +34,12 @@ def read_table(source: Source, notes: list[str] | None = None) -> pd.DataFrame:
     """
     if isinstance(source, pd.DataFrame):
         return _tidy(source)
+    own: list[str] = []
     with reading_file(source) as path:
-        return _tidy(_read_by_suffix(path, [] if notes is None else notes))
+        table = _tidy(_read_by_suffix(path, own))
+    if notes is not None:
+        notes += [f"{path.name}: {note}" for note in own]
+    return table
 
 
 @contextmanager
@@ -126,7 +130,7 @@ def json_records(value: Any) -> list[Any]:
         by_column = all(key.isdigit() for key in parts[0])  # As pandas writes by default.
         return pd.DataFrame(value, dtype=object).to_dict("records") if by_column else parts
     lists = [part for part in parts if isinstance(part, list) and part]
-    if len(lists) == 1 and isinstance(lists[0][0], dict) and len(lists[0]) > 0:
+    if len(lists) == 1 and isinstance(lists[0][0], dict):
         return lists[0]
     if parts and len(lists) == len(parts):
         return pd.DataFrame(value, dtype=object).to_dict("records")

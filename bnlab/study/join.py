@@ -76,6 +76,18 @@ def join_authors(authors: pd.Series, members: pd.DataFrame, links: Source | None
     return Join(matched, unmatched, notes)
 
 
+def find_member(name: str, members: pd.DataFrame) -> str:
+    """The index label of the member with that id, name or handle."""
+    directory, key = _directory(members), person_key(name)
+    if len(found := directory.get(key, [])) == 1:
+        return found[0]
+    if found:
+        raise BnlabError(f"{name!r} could be any of the members {listing(found)}. Give that id.")
+    near = _near_matches(key, directory, members)
+    hint = f"Did you mean: {near}?" if near else f"They look like {listing(members['name'], 3)}."
+    raise BnlabError(f"No member has the name, id or handle {name!r}. {hint}")
+
+
 def _directory(members: pd.DataFrame) -> Directory:
     """Every id, name and handle of the members. One in the index overrides one in a column."""
     directory: Directory = {}

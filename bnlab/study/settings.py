@@ -51,6 +51,12 @@ class VoteSettings(Section):
     abstentions: Literal["missing", "nay"] = "missing"
     start: datetime.date | None = None
     end: datetime.date | None = None
+    dates: str | None = None
+    date_order: Literal["dmy", "mdy"] | None = None
+    member: str | None = None
+    ballot: str | None = None
+    vote: str | None = None
+    rows: Literal["members", "ballots"] | None = None
 
 
 class NominateSettings(Section):
@@ -71,6 +77,7 @@ class TextSettings(Section):
     language: str
     stop_words: str | None = None
     time_zone: str = "UTC"
+    date_order: Literal["dmy", "mdy"] | None = None
     unit: Literal["post", "sentence"] = "post"
     start: datetime.date | None = None
     end: datetime.date | None = None

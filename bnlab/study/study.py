@@ -39,7 +39,7 @@ Table = str | Path | pd.DataFrame
 _BLOCS = ("votes", "nominate", "blocs")
 _CORPUS = (*_BLOCS, "texts", "cleaning")
 _GROUPS = (*_CORPUS, "labels", "words")
-_FILE_KEYS = ("file", "members", "links", "stop_words", "lexicon")
+FILE_KEYS = ("file", "members", "dates", "links", "stop_words", "lexicon")
 
 
 def open_study(
@@ -96,11 +96,13 @@ class Study:
         if self.settings.votes is None:
             raise BnlabError("This study has no votes. Add a [votes] section to its study.toml.")
         options = self.settings.votes.model_dump()
-        file, members = options.pop("file"), options.pop("members")
+        file, members, dates = (options.pop(key) for key in ("file", "members", "dates"))
         return self._stage(
             "roll_calls",
             ("votes",),
-            lambda: load_votes(self._open(file), members=self._open(members), **options),
+            lambda: load_votes(
+                self._open(file), members=self._open(members), dates=self._open(dates), **options
+            ),
         )
 
     @property
@@ -274,7 +276,7 @@ class Study:
         values = [
             getattr(getattr(self.settings, section), key, None)
             for section in sections
-            for key in _FILE_KEYS
+            for key in FILE_KEYS
         ]
         lists = [[value] if isinstance(value, str) else value for value in values if value]
         return [name for names in lists for name in names]

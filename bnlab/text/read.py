@@ -110,7 +110,9 @@ def load_texts(
         raise BnlabError("There are no texts in what was given. Check the file.")
     _check_size(len(posts))
 
-    posts["text"] = _plain_text(posts["text"])
+    # In slices, so that the steps' copies of a large corpus stay small.
+    slices = (posts["text"].iloc[row : row + 100_000] for row in range(0, len(posts), 100_000))
+    posts["text"] = pd.concat(map(_plain_text, slices))
     if empty := posts["text"].eq("").sum():
         notes.append(f"The text is empty in {counted(empty, 'row')}.")
     if "time" in posts:

@@ -69,11 +69,11 @@ def load_votes(
     coded = _read(source, notes)
     if isinstance(coded, pd.DataFrame):
         coded = arrange(coded, notes, given, member=member, ballot=ballot, vote=vote, rows=rows)
-    votes = _decode(coded.codes, coded.meanings | given, abstentions, notes)
-    votes, details = _merge_repeated_members(votes, coded.details, notes)
+    codes = coded.codes
     if start or end:
-        days = _ballot_days(coded, dates, date_order)
-        votes = _between(votes, days, start, end, notes)
+        codes = _between(codes, _ballot_days(coded, dates, date_order), start, end, notes)
+    votes = _decode(codes, coded.meanings | given, abstentions, notes)
+    votes, details = _merge_repeated_members(votes, coded.details, notes)
     if members is not None:
         details = add_details(details, read_table(members, notes), notes)
     details = describe(details)
@@ -180,7 +180,7 @@ def _ballot_days(coded: CodedVotes, dates: Source | None, order: DateOrder | Non
 
 
 def _between(
-    votes: pd.DataFrame, days: pd.Series, start: Day, end: Day, notes: list[str]
+    codes: pd.DataFrame, days: pd.Series, start: Day, end: Day, notes: list[str]
 ) -> pd.DataFrame:
     try:
         first, last = (
@@ -196,4 +196,4 @@ def _between(
             f"to {days.max()}."
         )
     notes.append(f"Left out {counted((~inside).sum(), 'ballot')} not from {first} to {last}.")
-    return votes.loc[:, inside]
+    return codes.loc[:, inside]

@@ -1,6 +1,7 @@
 """Who the members are: their ids, names and parties, from the votes or from a table of details."""
 
 import re
+from itertools import product
 
 import pandas as pd
 
@@ -75,39 +76,49 @@ def names_of(table: pd.DataFrame) -> pd.Series | None:
 def add_details(members: pd.DataFrame, table: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """The members with the columns of `table`, joined on whichever column identifies most."""
     table = table.apply(as_names)
+    own, theirs = _shared_keys(members, table)
+    found = own.notna() & own.isin(theirs)
+    if not found.any():
+        raise BnlabError(
+            "No column of the members table holds the members of the votes "
+            f"({listing(members.index, 3)}). Give it a column with the same ids or names."
+        )
+    if len(absent := members.index[~found]):
+        notes.append(
+            f"The members table lacks {counted(len(absent), 'member')}: {listing(absent, 5)}."
+        )
+    by_key = table.groupby(theirs.where(theirs.isin(own)).to_numpy())
+    if id_column := find_column(table, IDS):
+        people = by_key[id_column].nunique()
+        if people.max() > 1:
+            raise BnlabError(
+                f"The members table has several people called {people.idxmax()!r}. "
+                "Remove those who are not in the votes, or give the votes a column of ids."
+            )
+    if len(repeated := by_key.size().loc[lambda rows: rows > 1].index):
+        notes.append(f"The members table repeats {listing(repeated, 5)}; the last row counts.")
+    rows = by_key.last().reindex(own).set_axis(members.index)
+    columns = list(dict.fromkeys([*members.columns, *rows.columns]))
+    return rows.combine_first(members).loc[members.index, columns]
+
+
+def _shared_keys(members: pd.DataFrame, table: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+    """The column of each table that has most people in common with the other, as keys."""
     own = [
         members.index.to_series(),
         *(members[name] for name in columns_called(members, IDS + NAMES)),
     ]
-    theirs = [table[name] for name in dict.fromkeys([*columns_called(table, IDS), *table.columns])]
-    if (names := names_of(table)) is not None:
-        theirs.append(names)
-    own_keys, their_keys = (
-        [cells.map(person_key, na_action="ignore") for cells in side] for side in (own, theirs)
+    known = [names_of(table), *(table[name] for name in columns_called(table, IDS + NAMES))]
+    known = [cells for cells in known if cells is not None]
+    # A column of row numbers or districts can equal some ids by chance, so it counts for less.
+    theirs = [*((cells, 2) for cells in known), *((table[name], 1) for name in table)]
+    own = [cells.map(person_key, na_action="ignore") for cells in own]
+    theirs = [(cells.map(person_key, na_action="ignore"), weight) for cells, weight in theirs]
+    left, (right, _) = max(
+        product(own, theirs),
+        key=lambda pair: len(set(pair[0].dropna()) & set(pair[1][0].dropna())) * pair[1][1],
     )
-    left, right = max(
-        ((left, right) for left in own_keys for right in their_keys),
-        key=lambda pair: len(set(pair[0].dropna()) & set(pair[1].dropna())),
-    )
-    found = left.notna() & left.isin(right)
-    if not found.any():
-        raise BnlabError(
-            f"No column of the members table holds the members of the votes ({listing(members.index, 3)}). "
-            "Give it a column with the same ids or names."
-        )
-    if not found.all():
-        absent = members.index[~found]
-        notes.append(
-            f"The members table lacks {counted(len(absent), 'member')}: {listing(absent, 5)}."
-        )
-    repeated = right[right.duplicated() & right.isin(left)].dropna().unique()
-    if len(repeated):
-        notes.append(
-            f"The members table repeats {listing(repeated, 5)}; the last row of each is used."
-        )
-    rows = table.groupby(right.to_numpy()).last().reindex(left).set_axis(members.index)
-    columns = list(dict.fromkeys([*members.columns, *rows.columns]))
-    return rows.combine_first(members).loc[members.index, columns]
+    return left, right
 
 
 def describe(members: pd.DataFrame) -> pd.DataFrame:
@@ -117,5 +128,5 @@ def describe(members: pd.DataFrame) -> pd.DataFrame:
     if party := find_column(members.dropna(axis="columns", how="all"), _PARTIES):
         voteview = columns_called(members, ("icpsr", "icpsrlegis"))
         first["party"] = members[party].replace(_VOTEVIEW_PARTIES if voteview else {})
-    others = members.drop(columns=columns_called(members, first))
+    others = members.drop(columns=columns_called(members, [*first, ""]))
     return pd.concat([pd.DataFrame(first), others], axis="columns").rename_axis("member")
