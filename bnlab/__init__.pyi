@@ -29,3 +29,10 @@ from .text.corpus import tokenize as tokenize
 from .text.lexicon import load_lexicon as load_lexicon
 from .text.sentiment import label_sentiment as label_sentiment
 from .text.vocabulary import Vocabulary as Vocabulary
+from .analysis.text_classifier import TextClassifier as TextClassifier
+from .classifiers.kernel_bayes import KernelNaiveBayes as KernelNaiveBayes
+from .classifiers.sdbn import SDBN as SDBN
+from .classifiers.greedy import BSEJ as BSEJ
+from .classifiers.greedy import FSSJ as FSSJ
+from .classifiers.greedy import HillClimbTAN as HillClimbTAN
+from .classifiers.greedy import SuperParentTAN as SuperParentTAN

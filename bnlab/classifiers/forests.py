@@ -16,7 +16,7 @@ from bnlab.classifiers.sample import Sample
 from bnlab.common.errors import BnlabError
 from bnlab.common.kernels import kernel
 
-MAX_STORED_PAIRS = 250_000_000  # their index takes 1 GB
+MAX_STORED_PAIRS = 100_000_000  # indexing them takes up to 1.6 GB
 LANES = 48  # trees x rival classes in one pass; more would push the scores out of the cache
 # `predict` gives a tie to the first class. Handicapping later ones keeps rounding from deciding.
 TIE_BREAK = 1e-9
@@ -97,20 +97,25 @@ class ForestScorer:
         return terms
 
 
-def _index_rows(indicators: sparse.csr_array) -> RowIndex:
-    lengths = np.diff(indicators.indptr).astype(np.int64)
-    n_pairs = (lengths * (lengths - 1) // 2).sum()
+def count_stored_pairs(indptr: np.ndarray) -> int:
+    """How many pairs of stored values share a row of a CSR matrix. Too many to index is an error."""
+    lengths = np.diff(indptr).astype(np.int64)
+    n_pairs = int((lengths * (lengths - 1) // 2).sum())
     if n_pairs > MAX_STORED_PAIRS:
         raise BnlabError(
             f"The rows hold {n_pairs:,} pairs of values other than their features' commonest; this "
             f"search takes at most {MAX_STORED_PAIRS:,}. Use fewer rows or features, or TAN."
         )
+    return n_pairs
+
+
+def _index_rows(indicators: sparse.csr_array) -> RowIndex:
     # Unsigned positions spare the kernels a test for negative ones.
     index = RowIndex(
         indicators.indptr.astype(np.uint32),
         indicators.indices.astype(np.uint32),
         np.zeros(indicators.shape[1] ** 2 + 2, np.uint32),
-        np.empty(n_pairs, np.uint32),
+        np.empty(count_stored_pairs(indicators.indptr), np.uint32),
     )
     _sort_rows_by_pair(index, indicators.shape[1])
     return index
