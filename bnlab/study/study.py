@@ -276,6 +276,7 @@ class Study:
         values = [
             getattr(getattr(self.settings, section), key, None)
             for section in sections
+            if section != "cleaning"  # Its `links` and `stop_words` are switches, not files.
             for key in FILE_KEYS
         ]
         lists = [[value] if isinstance(value, str) else value for value in values if value]
