@@ -36,3 +36,6 @@ from .classifiers.greedy import BSEJ as BSEJ
 from .classifiers.greedy import FSSJ as FSSJ
 from .classifiers.greedy import HillClimbTAN as HillClimbTAN
 from .classifiers.greedy import SuperParentTAN as SuperParentTAN
+from .analysis.evidence import PairEvidence as PairEvidence
+from .analysis.evidence import edge_evidence as edge_evidence
+from .classifiers.supported import SupportedTAN as SupportedTAN
