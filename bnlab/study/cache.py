@@ -18,6 +18,7 @@ Result = TypeVar("Result")
 
 SIZE_LIMIT = "8G"
 LIBRARIES = (
+    "chardet",
     "numba",
     "numpy",
     "pandas",
@@ -26,7 +27,7 @@ LIBRARIES = (
     "rdata",
     "scikit-learn",
     "scipy",
-    "symspellpy",
+    "regex",
     "wordfreq",
 )
 

@@ -183,7 +183,9 @@ class Study:
                 self.settings.cleaning,
                 retweets=self.selected.get("retweet"),
                 stop_words=self._open(self._text_settings.stop_words),
+                keep_words=self.settings.words.keep,
             ),
+            self.settings.words.keep,
         )
 
     @cached_property
@@ -205,7 +207,7 @@ class Study:
                 posts = posts.join(scores.reset_index(drop=True))
             return stages.assign_groups(posts, self._accounts)
 
-        return self._stage("posts", (*_CORPUS, "labels"), label)
+        return self._stage("posts", (*_CORPUS, "labels"), label, self.settings.words.keep)
 
     @property
     def groups(self) -> dict[str, Group]:

@@ -77,7 +77,7 @@ def _draw_bags(words: dict[str, Any], bloc: str, generator: np.random.Generator)
 
 def _draw_times(n_posts: int, generator: np.random.Generator) -> pd.DatetimeIndex:
     days = pd.date_range(FIRST_DAY, periods=N_DAYS)
-    busy = np.where(days.dayofweek < 5, 1, 0.5) * np.random.default_rng(0).gamma(8, size=N_DAYS)
+    busy = np.where(days.day_of_week < 5, 1, 0.5) * np.random.default_rng(0).gamma(8, size=N_DAYS)
     day = generator.choice(N_DAYS, n_posts, p=busy / busy.sum())
     hour = generator.choice(24, n_posts, p=DAILY_RHYTHM / DAILY_RHYTHM.sum())
     local = days[day] + pd.to_timedelta(hour * 3600 + generator.integers(0, 3600, n_posts), "s")
