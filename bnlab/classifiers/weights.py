@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize
+from scipy.special import log_softmax
 
 from bnlab.classifiers.counts import visit
 from bnlab.classifiers.encoding import GAP
@@ -93,27 +94,47 @@ def fit_weights(
     offset: np.ndarray,
     y: np.ndarray,
     penalty: float,
+    tolerance: float = 1e-5,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The shift of each weight from the centre, (cells, classes), and each class's bias."""
-    n_classes = evidence.shape[1]
-    rows = np.arange(len(y))
+    """The shift of each weight from the centre, (cells, classes), and each class's bias.
+
+    Newton's method runs until the gradient is shorter than `tolerance` times the root of the rows.
+    """
+    # Classes come first from here on: SciPy multiplies by one vector at a time much faster.
+    evidence, truth = evidence.T.copy(), np.eye(evidence.shape[1])[:, y]
     # The tables' constant terms can be far off once their evidence is scaled.
     start = -offset.mean(axis=0)
-    offset = offset + start
+    offset, transposed = (offset + start).T, design.T
+    # Every row pulls on the bias. In this unit it is about as stiff as a weight.
+    unit = 4 / np.sqrt(len(y))
+    shape = len(evidence), 1 + evidence.shape[1]  # each class's bias, then its shifts
+    probabilities, reached = np.empty(truth.shape), np.empty(shape).ravel()
+
+    def scores_of(parameters: np.ndarray) -> np.ndarray:
+        table = parameters.reshape(shape)
+        return unit * table[:, :1] + np.array([design @ own for own in table[:, 1:] * evidence])
+
+    def gradient_of(errors: np.ndarray, parameters: np.ndarray) -> np.ndarray:
+        pulls = [transposed @ own for own in errors[1:]]
+        gradient = penalty * parameters.reshape(shape)
+        gradient[:, 0] = unit * errors.sum(axis=1)
+        gradient[:, 1:] += evidence * [-sum(pulls), *pulls]  # a row's errors add up to zero
+        return gradient.ravel()
 
     def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
-        bias, shifts = parameters[:n_classes], parameters[n_classes:].reshape(evidence.shape)
-        scores = offset + bias + design @ (shifts * evidence)
-        scores -= scores.max(axis=1, keepdims=True)
-        errors = np.exp(scores)
-        totals = errors.sum(axis=1, keepdims=True)
-        errors /= totals
-        errors[rows, y] -= 1
-        value = np.log(totals).sum() - scores[rows, y].sum() + penalty / 2 * (shifts**2).sum()
-        gradient = (design.T @ errors) * evidence + penalty * shifts
-        return value, np.append(errors.sum(axis=0), gradient)
+        logs = log_softmax(offset + scores_of(parameters), axis=0)
+        probabilities[:], reached[:] = np.exp(logs), parameters
+        value = penalty / 2 * (parameters.reshape(shape)[:, 1:] ** 2).sum() - (logs * truth).sum()
+        return value, gradient_of(probabilities - truth, parameters)
 
-    zero = np.zeros(n_classes + evidence.size)
-    best = minimize(loss, zero, jac=True, method="L-BFGS-B", options={"ftol": 1e-8}).x
-    bias = start + best[:n_classes]
-    return best[n_classes:].reshape(evidence.shape), bias - bias.mean()
+    def curvature(parameters: np.ndarray, direction: np.ndarray) -> np.ndarray:
+        if not np.array_equal(parameters, reached):  # the last step tried was turned down
+            loss(parameters)
+        changes = probabilities * scores_of(direction)
+        return gradient_of(changes - probabilities * changes.sum(axis=0), direction)
+
+    options = {"gtol": tolerance * np.sqrt(len(y)), "initial_trust_radius": 100}
+    zero = np.zeros_like(reached)
+    best = minimize(loss, zero, method="trust-ncg", jac=True, hessp=curvature, options=options).x
+    bias = start + unit * best.reshape(shape)[:, 0]
+    return best.reshape(shape)[:, 1:].T, bias - bias.mean()

@@ -92,7 +92,7 @@ def _score(
     polarity = tokens.among(lexicon.positive).astype(np.int8) - tokens.among(lexicon.negative)
     signs = polarity[tokens.ids]
     if negation:
-        signs[_negated(tokens, language)] *= -1
+        signs[find_negated(tokens, language)] *= -1
     positive, negative = tokens.per_post(signs > 0), tokens.per_post(signs < 0)
     scores = (positive - negative) / (positive + negative + 2)
     labels = label_scores(scores, neutral, threshold)
@@ -101,7 +101,7 @@ def _score(
     )
 
 
-def _negated(tokens: Tokens, language: str) -> np.ndarray:
+def find_negated(tokens: Tokens, language: str) -> np.ndarray:
     """A flag for each token that a negation reaches."""
     negations = bundled_list("negations", language)
     if not negations:
