@@ -23,6 +23,8 @@ from bnlab.common.errors import BnlabError
 if TYPE_CHECKING:
     from bnlab.text.counts import WordCounts
 
+Pair = tuple[Any, Any]
+
 MAX_LISTED_WORDS = 2_000  # two million pairs
 
 
@@ -100,9 +102,16 @@ class PairEvidence:
         """A sentence: how many pairs are supported or, where none is, why."""
         return summarise(self.test)
 
-    def of(self, pairs: Iterable[tuple[Any, Any]]) -> pd.DataFrame:
+    def spelling(self, word: Any) -> Any:
+        """A word as the corpus spells it, whatever its case and accents."""
+        if word in self._positions or self.corpus is None:
+            return word
+        column = self.corpus.column(word)
+        return word if column is None else self.corpus.words[column]
+
+    def of(self, pairs: Iterable[Pair]) -> pd.DataFrame:
         """A row for each pair of words, in the order given."""
-        pairs = list(pairs)
+        pairs = [(self.spelling(a), self.spelling(b)) for a, b in pairs]
         if same := [a for a, b in pairs if a == b]:
             raise BnlabError(f"{same[0]!r} is paired with itself. Give two different words.")
         # Pairs are grouped by their outside words, so that no answer depends on another question.
@@ -111,8 +120,8 @@ class PairEvidence:
             outside = frozenset(word for word in pair if word not in self._positions)
             batches.setdefault(outside, []).append(row)
         frames = [
-            self._of_batch([pairs[row] for row in rows], list(outside)).set_axis(rows)
-            for outside, rows in batches.items()
+            self._describe(*self.locate([pairs[row] for row in rows])).set_axis(rows)
+            for rows in batches.values()
         ]
         return pd.concat(frames).sort_index().reset_index(drop=True)
 
@@ -130,20 +139,20 @@ class PairEvidence:
         edges = self.of(model.edges_)
         return strongest_first(edges.assign(**self._effects(model, edges)))
 
-    def test_with(self, outside: list[Any]) -> PairTest:
-        """The test on X with these words of the corpus added after its own."""
-        if not outside:
-            return self.test
-        positions = pd.Index([] if self.corpus is None else self.corpus.words).get_indexer(outside)
-        if self.corpus is None or positions.min() < 0:
-            raise BnlabError(f"{outside[positions.argmin()]!r} is not a word of these posts.")
-        indicators = self.test.indicators.with_words(self.corpus.matrix[:, positions])
-        return PairTest(indicators, self.test.y, self.test.authors)
+    def locate(self, pairs: list[Pair]) -> tuple[PairTest, list[Any], np.ndarray, np.ndarray]:
+        """A test that holds all the words of `pairs`, its words, and each pair's two positions."""
+        positions = dict(self._positions)
+        ends = [positions.setdefault(word, len(positions)) for pair in pairs for word in pair]
+        test, words = self.test, list(positions)
+        if outside := words[len(self.words) :]:
+            test = PairTest(test.indicators.with_words(self._counts(outside)), test.y, test.authors)
+        return test, words, np.array(ends[::2], np.int64), np.array(ends[1::2], np.int64)
 
-    def _of_batch(self, pairs: list[tuple[Any, Any]], outside: list[Any]) -> pd.DataFrame:
-        positions = self._positions | {word: len(self.words) + k for k, word in enumerate(outside)}
-        sides = (np.array([positions[pair[side]] for pair in pairs], np.int64) for side in (0, 1))
-        return self._describe(self.test_with(outside), self.words + outside, *sides)
+    def _counts(self, words: list[Any]) -> sparse.csr_array:
+        columns = [None if self.corpus is None else self.corpus.column(word) for word in words]
+        if self.corpus is None or None in columns:
+            raise BnlabError(f"{words[columns.index(None)]!r} is not a word of these posts.")
+        return self.corpus.matrix[:, columns]
 
     def _describe(
         self, test: PairTest, words: list[Any], parents: np.ndarray, children: np.ndarray
@@ -221,9 +230,10 @@ def _strongest_values(
     for pair, ends in enumerate(zip(parents, children, strict=True)):
         options = product(*(np.flatnonzero(features == end) for end in ends))
         first, second = np.array(list(options)).T.copy()
-        z = test.z(first, second, test.joint(first, second).sum(axis=0))
+        together = test.joint(first, second).sum(axis=0)
+        z = test.z(first, second, together)
         supported = test.passes(z) & test.widely_used(first, second, z)
-        chosen = np.lexsort((np.abs(z), supported))[-1]
+        chosen = np.lexsort((abs(test.z_given(first, second, together)), abs(z), supported))[-1]
         best[:, pair] = first[chosen], second[chosen]
     return best[0], best[1]
 

@@ -27,7 +27,7 @@ def return_rates(
     Authors are drawn with replacement, each with all their posts; without authors, posts are.
     """
     random = np.random.default_rng(seed)
-    units = np.arange(len(test.y)) if test.authors is None else test.authors
+    units = test.units
     n_lots = min(units.max() + 1, _MOST_LOTS)
     lots = random.permutation(units.max() + 1)[units] % n_lots
     draws = random.multinomial(n_lots, np.full(n_lots, 1 / n_lots), N_RESAMPLES).astype(float)

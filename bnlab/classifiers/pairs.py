@@ -56,6 +56,11 @@ class PairTest:
         per_feature = np.bincount(self.indicators.features)
         return int(per_feature.sum() ** 2 - (per_feature**2).sum()) // 2
 
+    @property
+    def units(self) -> np.ndarray:
+        """What is independent, as a number for each row: its author or, with none, itself."""
+        return np.arange(len(self.y)) if self.authors is None else self.authors
+
     def joint(self, first: np.ndarray, second: np.ndarray) -> sparse.csc_array:
         """Rows x pairs: 1 where a row holds both."""
         present = self.indicators.present
