@@ -103,7 +103,10 @@ def _lab(study: str | None, no_browser: bool, port: int | None) -> int:
     folder, notes = prepare_workspace(_or_default(study))
     print(*notes, f"The notebooks are in {folder}.", sep="\n")
     command = [sys.executable, "-m", "jupyterlab", f"--notebook-dir={folder}"]
-    command += ["--no-browser"] * no_browser + [f"--port={port}"] * (port is not None)
+    # Jupyter otherwise refuses to start for root, the usual user in a container.
+    command += (
+        ["--allow-root"] + ["--no-browser"] * no_browser + [f"--port={port}"] * (port is not None)
+    )
     return subprocess.call(command)
 
 
