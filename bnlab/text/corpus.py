@@ -113,10 +113,10 @@ def tokenize(
     return [words[start:stop] for start, stop in itertools.pairwise(tokens.starts.tolist())]
 
 
-def clean_sentences(texts: Iterable[object], language: str, keep_words: Iterable[str]) -> Tokens:
+def clean_sentences(texts: Iterable[object], language: str) -> Tokens:
     """What `Corpus.tokens` would hold if no post were dropped."""
     cleaning = replace(_dropping_nothing(ALL_STEPS), punctuation=False, stop_words=False)
-    return _Cleaner(texts, language, cleaning, None, None, keep_words).sentences
+    return _Cleaner(texts, language, cleaning, None, None, ()).sentences
 
 
 def _dropping_nothing(cleaning: Cleaning) -> Cleaning:

@@ -1,6 +1,7 @@
 """How often each word of a corpus occurs in each post."""
 
 import difflib
+import functools
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import Any, Self
@@ -66,5 +67,16 @@ class WordCounts:
     def spans(self, text: str, words: Iterable[str]) -> list[tuple[int, int, str]]:
         """Where `words` stand in a raw post, however it spelt them, as (start, stop, word)."""
         wanted = {self.column(word): word for word in words}
-        found = ((span, self.columns.get(fold(token), -1)) for token, _, span in find_tokens(text))
-        return [(*span, wanted[column]) for span, column in found if column in wanted]
+        spans, end = [], 0
+        for piece in text.split():
+            at = text.index(piece, end)
+            end = at + len(piece)
+            for key, start, stop in _tokens_of(piece):
+                if (column := self.columns.get(key, -1)) in wanted:
+                    spans.append((at + start, at + stop, wanted[column]))
+        return spans
+
+
+@functools.lru_cache(50_000)
+def _tokens_of(piece: str) -> list[tuple[str, int, int]]:
+    return [(fold(token), *span) for token, _, span in find_tokens(piece)]

@@ -19,7 +19,7 @@ BUNDLED = {"es": "Spanish", "en": "English"}
 MIN_WORDS = 4
 SURE = 0.95
 # Posts in their own language average 5.5 on the Zipf scale. Those above this are not examined.
-_FAMILIAR_ZIPF = 4.9
+_FAMILIAR_ZIPF = 4.8
 _WORDS_EXAMINED = 200
 _NAMES = {"spanish": "es", "español": "es", "espanol": "es", "english": "en", "ingles": "en"}
 
@@ -50,15 +50,28 @@ def bundled_list(folder: str, language: str) -> frozenset[str]:
 
 
 @functools.cache
-def word_frequencies(language: str) -> dict[str, float]:
-    """Folded words with their Zipf frequency: log10 of uses in a billion words. May be empty."""
+def word_frequencies(language: str, rare: bool = False) -> dict[str, float]:
+    """Folded words with their Zipf frequency: log10 of uses in a billion words. May be empty.
+
+    They are those above 3, or with `rare` those above 1, which take ten times as long to load.
+    """
+    bands = reversed(list(enumerate(_bands(language, "large" if rare else "small"))))
+    return {fold(word): 9 - n / 100 for n, band in bands for word in band}
+
+
+@functools.cache
+def common_words(language: str) -> dict[str, str]:
+    """The dictionary's spelling of each folded word that is used once in a million or more."""
+    return {fold(word): word for band in reversed(_bands(language, "small")) for word in band}
+
+
+def _bands(language: str, size: str) -> list[list[str]]:
+    """Band n holds the words that make up 10^(-n / 100) of the language."""
     import wordfreq
 
-    if language not in wordfreq.available_languages():
-        return {}
-    # Band n holds the words used 10^(-n / 100) of the time. A word's commonest spelling comes last.
-    bands = reversed(list(enumerate(wordfreq.get_frequency_list(language))))
-    return {fold(word): 9 - n / 100 for n, band in bands for word in band}
+    if language not in wordfreq.available_languages(size):
+        return []
+    return wordfreq.get_frequency_list(language, size)
 
 
 def can_identify(language: str) -> bool:

@@ -50,7 +50,7 @@ def label_sentiment(
     """
     series = as_texts(texts)
     words = load_lexicon(lexicon, language)
-    tokens = clean_sentences(series, language, ())
+    tokens = clean_sentences(series, language)
     scores = _score(tokens, language_code(language), words, negation, neutral, threshold)
     return scores["label"].set_axis(series.index)
 

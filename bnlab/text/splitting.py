@@ -105,6 +105,8 @@ def _split_chunk(texts: pd.Series, keep_links: bool) -> Tokens:
 def _split_piece(piece: str, keep_links: bool) -> list[tuple[str, int]]:
     if piece.isascii() and piece.isalpha():
         return [(piece, WORD)]
+    if piece.startswith(ANY_LINK) and not keep_links:
+        return [(ANY_LINK, LINK)]
     return [
         (ANY_LINK if kind == LINK and not keep_links else token, kind)
         for token, kind, _ in find_tokens(piece)

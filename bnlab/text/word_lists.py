@@ -1,14 +1,17 @@
 """Reading the word lists that users bring: stop words and lexicons."""
 
 import csv
+import tempfile
 import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
 import pandas as pd
 
+from bnlab.common.decoding import read_text
 from bnlab.common.errors import BnlabError
 from bnlab.common.folding import fold
+from bnlab.common.tables import read_table, reading_file
 
 Rows = list[list[str]]
 
@@ -35,19 +38,16 @@ def read_rows(path: Path) -> dict[str, Rows]:
     A word list need have no header, so a header is a row like any other.
     """
     path = path.expanduser()
-    if not path.exists():
-        raise BnlabError(f"There is no file {path}. Check the path of the word list.")
     if path.is_dir():
-        files = [file for file in sorted(path.iterdir()) if _is_list(file.name) and file.is_file()]
+        files = [file for file in sorted(path.rglob("*")) if _is_list(file.name) and file.is_file()]
         return {name: rows for file in files for name, rows in read_rows(file).items()}
-    if path.suffix.lower() == ".zip":
-        return _zip_rows(path)
-    _check_size(path, path.stat().st_size)
-    if path.suffix.lower() in _TEXT_SUFFIXES:
-        return {path.name: _text_rows(path.read_bytes())}
-    from bnlab.common.tables import read_table
-
-    return {path.name: frame_rows(read_table(path))}
+    if path.suffix.lower() not in (".zip", *_TEXT_SUFFIXES):
+        return {path.name: frame_rows(read_table(path))}
+    with reading_file(path):
+        if path.suffix.lower() == ".zip":
+            return _zip_rows(path)
+        _check_size(path.stat().st_size)
+        return {path.name: _text_rows(read_text(path))}
 
 
 def frame_rows(frame: pd.DataFrame) -> Rows:
@@ -57,30 +57,26 @@ def frame_rows(frame: pd.DataFrame) -> Rows:
 
 
 def _zip_rows(path: Path) -> dict[str, Rows]:
-    try:
-        with zipfile.ZipFile(path) as archive:
-            members = [one for one in archive.infolist() if not one.is_dir()]
-            members = [one for one in members if _is_list(Path(one.filename).name)]
-            _check_size(path, sum(one.file_size for one in members))
-            return {Path(one.filename).name: _text_rows(archive.read(one)) for one in members}
-    except zipfile.BadZipFile:
-        raise BnlabError(f"{path.name} is not a whole zip file. Download it again.") from None
+    with zipfile.ZipFile(path) as archive, tempfile.TemporaryDirectory() as folder:
+        _check_size(sum(member.file_size for member in archive.infolist()))
+        archive.extractall(folder)
+        return read_rows(Path(folder))
 
 
 def _is_list(name: str) -> bool:
     return not name.lower().startswith((".", "readme", "licen", "leeme", "léeme"))
 
 
-def _check_size(path: Path, size: int) -> None:
+def _check_size(size: int) -> None:
     if size > MAX_BYTES:
         raise BnlabError(
-            f"{path.name} holds {size / 1e6:,.0f} MB, and the limit for a word list is "
+            f"It holds {size / 1e6:,.0f} MB, and the limit for a word list is "
             f"{MAX_BYTES / 1e6:,.0f} MB. Check that it is the right file."
         )
 
 
-def _text_rows(data: bytes) -> Rows:
-    lines = [line.strip(" ") for line in data.decode("utf-8-sig", "replace").splitlines()]
+def _text_rows(text: str) -> Rows:
+    lines = [line.strip(" ") for line in text.splitlines()]
     lines = [line for line in lines if line.strip() and not line.startswith(("#", "; ", ";;"))]
     # The first separator that most lines hold: with semicolons, a comma is a decimal point.
     separator = next(
