@@ -1,6 +1,7 @@
 """Finding a table's columns by name, and reading their cells as names."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 import pandas as pd
@@ -50,11 +51,30 @@ def as_names(cells: pd.Series) -> pd.Series:
         positions, values = pd.factorize(cells)
         spelt = pd.array(values.to_numpy(object), dtype="str")
         cells = pd.Series(spelt.take(positions, allow_fill=True), cells.index)
-    names = cells.str.strip()
+    names = composed(cells).str.strip()
     for pattern, tidy in _UNTIDY.items():
         if names.str.contains(re.sub("[()]", "", pattern)).any():  # Far faster than replacing.
             names = names.str.replace(pattern, tidy, regex=True)
     return names.mask(names.isin(_BLANKS))
+
+
+def composed(text: pd.Series) -> pd.Series:
+    """Text with no NUL, and with each accent joined to its letter, which macOS stores apart."""
+    odd = text.str.contains("[\\x00\u0300-\u036f]")
+    if not odd.any():
+        return text
+    return text.mask(
+        odd, text[odd].map(lambda cell: unicodedata.normalize("NFC", cell.replace("\0", "")))
+    )
+
+
+def in_one_spelling(names: pd.Series) -> pd.Series:
+    """Names that differ only in case, accents or an @, all in their commonest spelling."""
+    usual: dict[str, str] = {}
+    spellings = names.value_counts().index
+    return names.map(
+        {name: usual.setdefault(fold(name).removeprefix("@"), name) for name in spellings}
+    ).astype("str")
 
 
 def listing(values: Iterable[object], limit: int = 12) -> str:

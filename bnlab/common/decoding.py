@@ -16,7 +16,9 @@ def open_text(path: Path) -> TextIO:
         # The first block that is not plain ASCII decides, so a large file is never held whole.
         blocks = iter(lambda: file.read(_BLOCK), b"")
         sample = next((block for block in blocks if not block.isascii() or b"\0" in block), b"")
-    return path.open(encoding=chardet.detect(sample, include_encodings=_ENCODINGS)["encoding"])
+        sample += file.read(_BLOCK)  # The block may end inside its only accented letter.
+    encoding = chardet.detect(sample, include_encodings=_ENCODINGS)["encoding"]
+    return path.open(encoding=encoding or "utf-8")
 
 
 def read_text(path: Path) -> str:

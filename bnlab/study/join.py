@@ -126,6 +126,9 @@ def _linked(
     }
     best = max(scores, key=lambda pair: scores[pair][0] * scores[pair][1], default=None)
     if best is None or 0 in scores[best]:
+        if any(not key.isdigit() for key in authors & direct.keys()):
+            notes.append("The links join none of these authors, and are not used.")
+            return {}
         raise BnlabError(
             f"The links need a column of members, such as {listing(list(direct)[:2])}, and one of "
             f"authors, such as {listing(sorted(authors)[:2])}. No two of {listing(links.columns)} "

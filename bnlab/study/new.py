@@ -24,7 +24,7 @@ from bnlab.votes.blocs import find_blocs
 from bnlab.votes.orientation import HOW_TO_ORIENT, OrientationWarning
 
 # With fewer authors, a bloc's network shows the habits of a few people.
-MIN_AUTHORS = 15
+MIN_AUTHORS = 20
 
 Entries = dict[str, Any]  # shaped like study.toml
 

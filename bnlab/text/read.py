@@ -14,8 +14,10 @@ from bnlab.common.columns import (
     column_key,
     column_keys,
     columns_called,
+    composed,
     counted,
     find_column,
+    in_one_spelling,
     listing,
 )
 from bnlab.common.dates import DateOrder, parse_times
@@ -113,10 +115,15 @@ def load_texts(
     # In slices, so that the steps' copies of a large corpus stay small.
     slices = (posts["text"].iloc[row : row + 100_000] for row in range(0, len(posts), 100_000))
     posts["text"] = pd.concat(map(_plain_text, slices))
-    if empty := posts["text"].eq("").sum():
+    if (empty := posts["text"].eq("").sum()) == len(posts):
+        raise BnlabError("Every text is empty. Check the file, or name its column in texts.text.")
+    if empty:
         notes.append(f"The text is empty in {counted(empty, 'row')}.")
+    for role in posts.columns.intersection(["author", "group", "label"]):
+        posts[role] = in_one_spelling(posts[role])
     if "time" in posts:
         posts["time"] = _times(posts["time"], time_zone, date_order, notes)
+        posts = posts.drop(columns="time") if posts["time"].isna().all() else posts
     marked = posts["text"].str.startswith("RT @")
     if "retweet" in posts or marked.any():
         posts["retweet"] = marked | posts.get("retweet", marked).eq(True)
@@ -171,31 +178,51 @@ def _pick_columns(
             "Name it in texts.text."
         )
     notes.append(f"Columns: {', '.join(f'{role} from {name!r}' for role, name in found.items())}.")
-    posts = pd.DataFrame({role: table[name] for role, name in found.items()})
-    posts["text"] = posts["text"].astype("str")
-    if not chosen["text"] and column_key(found["text"]) in _FULL_TEXTS:
-        # Tools fill in the full text only where the other is cut short.
-        for shorter in columns_called(table, _USUAL["text"])[1:]:
-            posts["text"] = posts["text"].mask(posts["text"].isin(["", "NA"]))
-            posts["text"] = posts["text"].fillna(table[shorter].astype("str"))
-    for role in found.keys() - {"text", "time"}:
-        posts[role] = as_names(posts[role])
-    if "time" in found and (clock := find_column(table, ("time", "hora", "hour"))):
-        hours = as_names(table[clock])
-        if clock != found["time"] and hours.dropna().str.match(r"\d\d?:\d\d").all():
-            days = as_names(posts["time"]).str.removesuffix(" 00:00:00")
-            posts["time"] = days.where(days.str.contains(":") | hours.isna(), days + " " + hours)
-    if "retweet" in found:
-        posts["retweet"] = posts["retweet"].str.lower().isin(
-            ["true", "verdadero", "yes", "sí", "si"]
-        ) | (posts["retweet"].eq("1") & (column_key(found["retweet"]) != "retweet"))
-    elif original := find_column(table, _RETWEET_OF):
+    readers = {"text": _text, "author": _author, "time": _date_and_time, "retweet": _is_retweet}
+    posts = {
+        role: readers[role](table, name) if role in readers else as_names(table[name])
+        for role, name in found.items()
+    }
+    if "retweet" not in posts and (original := find_column(table, _RETWEET_OF)):
         posts["retweet"] = as_names(table[original]).notna()
-    return posts
+    return pd.DataFrame(posts)
+
+
+def _text(table: pd.DataFrame, column: str) -> pd.Series:
+    """Tools fill in a full text only where the other is cut short."""
+    text = table[column].astype("str")
+    if column_key(column) in _FULL_TEXTS:
+        for shorter in columns_called(table, _USUAL["text"]):
+            text = text.mask(text.isin(["", "NA"])).fillna(table[shorter].astype("str"))
+    return text
+
+
+def _author(table: pd.DataFrame, column: str) -> pd.Series:
+    surname = find_column(table, column_keys("surname last_name apellido apellidos"))
+    if surname and column_key(column) in ("name", "nombre"):
+        return as_names(
+            as_names(table[column]).str.cat(as_names(table[surname]), sep=" ", na_rep="")
+        )
+    return as_names(table[column])
+
+
+def _date_and_time(table: pd.DataFrame, column: str) -> pd.Series:
+    clock = find_column(table, ("time", "hora", "hour"))
+    if clock in (None, column):
+        return table[column]
+    days, hours = as_names(table[column]).str.removesuffix(" 00:00:00"), as_names(table[clock])
+    apart = hours.str.match(r"\d\d?:\d\d") & ~days.str.contains(":")
+    return days.mask(apart, days + " " + hours)
+
+
+def _is_retweet(table: pd.DataFrame, column: str) -> pd.Series:
+    yes = ["true", "verdadero", "yes", "sí", "si"]
+    counts = column_key(column) == "retweet"  # Under this heading, 1 may be how many there were.
+    return as_names(table[column]).str.lower().isin(yes if counts else [*yes, "1"])
 
 
 def _plain_text(texts: pd.Series) -> pd.Series:
-    texts = texts.fillna("").str.replace("\r\n", "\n").str.strip()
+    texts = composed(texts.fillna("")).str.replace("\r\n", "\n").str.strip()
     escaped = texts.str.contains(_ENTITY)
     # Given the whole text, html.unescape would also turn the "&copy" of an address into ©.
     entity = re.compile(_ENTITY)
@@ -207,17 +234,14 @@ def _plain_text(texts: pd.Series) -> pd.Series:
 def _times(cells: pd.Series, zone: str, order: DateOrder | None, notes: list[str]) -> pd.Series:
     times = parse_times(cells, zone, order)
     unreadable = as_names(cells[times.isna()]).dropna()
-    if len(unreadable) > times.count():
-        raise BnlabError(
-            f"The dates cannot be read ({listing(unreadable, 2)}). Write them as "
-            "2021-12-31 18:30, or name another column in texts.time."
-        )
     if times.count():
         notes.append(
             f"The dates run from {times.min():%Y-%m-%d} to {times.max():%Y-%m-%d} ({zone})."
         )
     if times.hasnans:
-        example = f", such as {listing(unreadable[:1])}" if len(unreadable) else ""
+        example = (
+            f": {listing(unreadable[:1])} is not like 2021-12-31 18:30" if len(unreadable) else ""
+        )
         notes.append(f"Kept {counted(times.isna().sum(), 'text')} with no readable date{example}.")
     return times
 

@@ -83,11 +83,12 @@ def read_file(
 
 
 def _is_table(lines: list[str], texts: Collection[str], alone: bool) -> bool:
-    """Excel saves tables as .txt too."""
-    for line in lines[:5]:
-        cells = re.split("[\t,;|]", line)
-        if any(column_key(cell) in texts for cell in cells) and len(line.split()) <= 3 * len(cells):
-            return len(cells) > 1 or alone
+    """Excel saves tables as .txt too. Among documents, only tabs show one."""
+    for number, line in enumerate(lines[:5]):
+        cells = re.split("[\t,;|]" if alone else "\t", line)
+        heads_a_text = any(column_key(cell) in texts for cell in cells)
+        if heads_a_text and len(line.split()) <= 3 * len(cells):
+            return len(cells) > 1 or (alone and number == 0)
     return alone and bool(lines) and all("\t" in line.strip() for line in lines)
 
 

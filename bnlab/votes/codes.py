@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
-from bnlab.common.columns import as_names, listing
+from bnlab.common.columns import as_names
 from bnlab.common.errors import BnlabError
 from bnlab.common.folding import fold
 
@@ -35,7 +35,15 @@ def as_codes(cells: pd.Series) -> pd.Series:
     """Cells as codes to look up, without case or accents. NaN where blank."""
     names = as_names(cells)
     spellings = names.dropna().unique()
-    return names.map({name: fold(name).replace("−", "-").replace("_", " ") for name in spellings})
+    return names.map({name: _code(name) for name in spellings})
+
+
+def _code(name: str) -> str:
+    code = fold(name).replace("−", "-").replace("_", " ")
+    try:
+        return f"{float(code):.15g}"  # +1, 01 and 1.0E+00 are all 1.
+    except ValueError:
+        return code.rstrip(".") or code
 
 
 def given_meanings(**codes: Iterable[object] | str | int) -> dict[str, str]:
@@ -52,20 +60,18 @@ def given_meanings(**codes: Iterable[object] | str | int) -> dict[str, str]:
     return meanings
 
 
-def decide_meanings(counts: Mapping[str, int], given: Mapping[str, str]) -> dict[str, str]:
-    """The meaning of every code in `counts`: as given, as a known word, or by a known scheme."""
-    others = {code: count for code, count in counts.items() if code not in WORDS}
-    scheme = _scheme(others)
-    if any(scheme.get(code) != given[code] for code in others if given.get(code) in ("yea", "nay")):
+def known_meanings(counts: Mapping[str, int], given: Mapping[str, str]) -> dict[str, str]:
+    """What is certain of the codes in `counts`: as given, as known words, or by a known scheme."""
+    numbers = {code: count for code, count in counts.items() if code.lstrip("-").isdigit()}
+    # A number that the user calls missing, such as 99, is no evidence against a scheme.
+    sides = {code: given[code] for code in numbers if given.get(code) in ("yea", "nay")}
+    scheme = _scheme(
+        {code: numbers[code] for code in numbers if code in sides or code not in given}
+    )
+    if any(scheme.get(code) != side for code, side in sides.items()):
         scheme = {}
     known = {**WORDS, **scheme, **given}
-    if unknown := [code for code in counts if code not in known]:
-        raise BnlabError(
-            f"The votes are coded {listing(counts)}, and the meaning of {listing(unknown)} is not "
-            "certain. List the codes in the settings votes.yea, votes.nay, votes.abstain and "
-            "votes.missing."
-        )
-    return {code: known[code] for code in counts}
+    return {code: known[code] for code in counts if code in known}
 
 
 def _scheme(counts: Mapping[str, int]) -> Mapping[str, str]:

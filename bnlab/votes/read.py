@@ -13,7 +13,7 @@ from bnlab.common.columns import as_names, column_key, counted, find_column, lis
 from bnlab.common.dates import DateOrder, parse_times
 from bnlab.common.errors import BnlabError
 from bnlab.common.tables import R_SUFFIXES, Source, r_table, read_r, read_table, reading_file
-from bnlab.votes.codes import decide_meanings, given_meanings
+from bnlab.votes.codes import given_meanings, known_meanings
 from bnlab.votes.read_layouts import BALLOTS, DATES, CodedVotes, Rows, arrange
 from bnlab.votes.read_members import DETAILS, add_details, describe, person_key
 from bnlab.votes.read_rollcall import from_r_list, read_ord
@@ -68,6 +68,8 @@ def load_votes(
     given = given_meanings(yea=yea, nay=nay, abstain=abstain, missing=missing)
     coded = _read(source, notes)
     if isinstance(coded, pd.DataFrame):
+        if not isinstance(source, pd.DataFrame):
+            coded.index += 1  # People count a file's rows from one.
         coded = arrange(coded, notes, given, member=member, ballot=ballot, vote=vote, rows=rows)
     codes = coded.codes
     if start or end:
@@ -105,7 +107,14 @@ def _decode(
 ) -> pd.DataFrame:
     positions, found = pd.factorize(codes.to_numpy().ravel(), sort=True)
     counts = dict(zip(found, np.bincount(positions[positions >= 0]), strict=True))
-    meanings = decide_meanings(counts, given)
+    meanings = known_meanings(counts, given)
+    if unknown := sorted(counts.keys() - meanings.keys(), key=lambda code: (counts[code], code)):
+        row, column = np.argwhere(codes.to_numpy() == unknown[0])[0]
+        raise BnlabError(
+            f"The votes are coded {listing(found)}, and the meaning of {listing(sorted(unknown))} is not "
+            f"certain ({codes.index[row]!r} has {unknown[0]!r} on {codes.columns[column]!r}). List the "
+            "codes in the settings votes.yea, votes.nay, votes.abstain and votes.missing."
+        )
     if not {"yea", "nay"} & set(meanings.values()):
         raise BnlabError("The table holds no yea or nay. Check that it is the file of votes.")
     by_meaning = {

@@ -136,7 +136,16 @@ def _columns_of_votes(
     filled = positions >= 0
     agreeing, total = (usual[positions] & filled).sum(axis=0), filled.sum(axis=0)
     few_values = np.array([len(np.unique(column)) <= 12 for column in positions.T], dtype=bool)
-    run = np.flatnonzero((2 * agreeing >= total) & few_values)
+    voting = (2 * agreeing >= total) & few_values
+    # Where ballots are called V1, V2..., the headings decide: V9 is one whatever it holds,
+    # and a column of ones and zeros called "reelected" before them is not.
+    shapes = pd.Series([re.sub(r"\d+", "#", name) for name in names], dtype="str")
+    if voting.any() and "#" in (shape := shapes[voting].mode()[0]):
+        alike = (shapes == shape).to_numpy()
+        voting |= alike
+        if alike.sum() >= 0.9 * voting.sum():
+            voting[: alike.argmax()] &= shapes[: alike.argmax()].str.contains("#").to_numpy(bool)
+    run = np.flatnonzero(voting)
     return names[run[0] : run[-1] + 1] if len(run) else []
 
 
@@ -144,23 +153,24 @@ def _orientation(
     details: pd.DataFrame, headings: list[str], member: str | None, ballot: str | None
 ) -> Rows:
     """What the rows are. With no sign either way they are members, as in every W-NOMINATE tool."""
-    if (
-        member
-        or names_of(details) is not None
-        or set(map(column_key, details)) & (DETAILS - {"id"})
-    ):
-        return "members"
-    if ballot or find_column(details, _VOTES + DATES):
-        return "ballots"
-    if details.shape[1] == 0 or all(re.search(r"\d", heading) for heading in headings):
+    if member or details.shape[1] == 0:
         return "members"
     labels = details.iloc[:, 0].dropna()
-    if labels.map(column_key).str.fullmatch(_BALLOT_NAME.pattern).all():
-        return "ballots"
-    if labels.str.contains(r"\d").all():
+    of_members = bool(set(map(column_key, details)) & (DETAILS - {"id"}))
+    of_ballots = bool(ballot) or (not of_members and bool(find_column(details, _VOTES + DATES)))
+    if not (of_members or of_ballots):
+        of_members, of_ballots = (
+            all(_BALLOT_NAME.fullmatch(column_key(name)) for name in names)
+            for names in (headings, labels)
+        )
+    if of_members != of_ballots:
+        return "members" if of_members else "ballots"
+    # Names down the side, or numbers along the top, are the usual layout.
+    usual = all(re.search(r"\d", name) for name in headings) or not labels.str.contains(r"\d").all()
+    if of_members or not usual:
         raise BnlabError(
-            f"It is not clear whether the rows ({listing(labels, 2)}) or the columns "
-            f'({listing(headings, 2)}) are the members. Set votes.rows to "members" or "ballots".'
+            f"It is not clear whether the rows ({listing(labels[:2])}) or the columns "
+            f'({listing(headings[:2])}) are the members. Set votes.rows to "members" or "ballots".'
         )
     return "members"
 
@@ -170,7 +180,7 @@ def _member_ids(
 ) -> pd.Index:
     """Names where they tell the members apart, since results are read by name, and else ids."""
     names = names_of(details)
-    id_column = find_column(details, IDS if row_numbers is not None or names is None else IDS[:-1])
+    id_column = find_column(details, IDS)
     if member is not None:
         ids = details[member]
     elif id_column is not None:
@@ -191,13 +201,17 @@ def _member_ids(
         distinct.sort(key=lambda name: bool(details[name].str.fullmatch(r"[-\d.]+").any()))
         if not distinct:
             notes.append("No column names the members, so they are numbered.")
-        ids = details[distinct[0]] if distinct else (row_numbers + 1).astype(str)
+        ids = details[distinct[0]] if distinct else row_numbers.astype(str)
     if ids.hasnans:
         raise BnlabError(
-            f"The votes have {counted(ids.isna().sum(), 'row')} with no member, first row "
-            f"{ids.index[ids.isna()][0] + 1} below the header. Fill in the name or remove the row."
+            f"The votes have {counted(ids.isna().sum(), 'row')} with no member, first in "
+            f"data row {ids.index[ids.isna()][0]}. Fill in the name or remove the row."
         )
     return pd.Index(ids, dtype="str", name=None)
+
+
+def _repeats(members: pd.Index, ballots: pd.Series) -> int:
+    return int(pd.MultiIndex.from_arrays([members, ballots]).duplicated().sum())
 
 
 def _from_long(
@@ -209,8 +223,8 @@ def _from_long(
     table = table.apply(as_names)
     table = table[table[[ballot, vote]].notna().any(axis=1)]
     if table[ballot].hasnans:
-        row = table.index[table[ballot].isna()][0] + 1
-        raise BnlabError(f"Row {row} below the header has a vote but no {ballot!r}. Fill it in.")
+        row = table.index[table[ballot].isna()][0]
+        raise BnlabError(f"Data row {row} has a vote but no {ballot!r}. Fill it in.")
     if chamber := find_column(table, ("chamber", "camara")):
         chambers = sorted(set(table[chamber].dropna()) - {"President"})
         if len(chambers) > 1:
@@ -218,13 +232,18 @@ def _from_long(
                 f"The votes are of several chambers ({listing(chambers)}), which share no ballot "
                 "and cannot be placed on one scale. Keep one."
             )
+    if (vague := find_column(table, ["id"])) and vague not in (member, ballot):
+        # A column called only "id" may number the rows or the ballots, and not the members.
+        ballots_each = table[ballot].groupby(table[vague]).nunique()
+        table = table.drop(columns=vague) if ballots_each.max() == 1 else table
     ids = _member_ids(table, member, notes, None)
     date = find_column(table, DATES)
     labels = table[ballot]
     for period in columns_called(table, _SESSIONS + DATES):
-        # Ballot numbers start again in each session.
-        if table[period].groupby(labels).nunique().max() > 1:
-            labels = table[period].fillna("") + "-" + labels
+        # Where ballot numbers start again in each session or day, that is part of their name.
+        longer = table[period].fillna("") + "-" + labels
+        if longer.nunique() > labels.nunique() and _repeats(ids, longer) < _repeats(ids, labels):
+            labels = longer
 
     ballots, ballot_names = pd.factorize(labels)
     # A second vote of one member on one ballot goes to a second row of that member.

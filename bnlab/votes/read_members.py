@@ -11,6 +11,7 @@ from bnlab.common.columns import (
     columns_called,
     counted,
     find_column,
+    in_one_spelling,
     listing,
 )
 from bnlab.common.errors import BnlabError
@@ -127,6 +128,8 @@ def describe(members: pd.DataFrame) -> pd.DataFrame:
     first = {"name": ids if names is None else names.fillna(ids)}
     if party := find_column(members.dropna(axis="columns", how="all"), _PARTIES):
         voteview = columns_called(members, ("icpsr", "icpsrlegis"))
-        first["party"] = members[party].replace(_VOTEVIEW_PARTIES if voteview else {})
+        first["party"] = in_one_spelling(members[party]).replace(
+            _VOTEVIEW_PARTIES if voteview else {}
+        )
     others = members.drop(columns=columns_called(members, [*first, ""]))
     return pd.concat([pd.DataFrame(first), others], axis="columns").rename_axis("member")
