@@ -4,10 +4,12 @@ import pandas as pd
 
 from bnlab.study.study import Study
 from bnlab.views import blocs_plots, display
-from bnlab.views.votes import MAX_LISTED, REFITS, along_the_scale, bootstrap, who
+from bnlab.views.votes import REFITS, along_the_scale, bootstrap, who
 from bnlab.votes.blocs import NO_PARTY, bloc_by_party, compare_k
 from bnlab.votes.bootstrap import SURE
 from bnlab.votes.orientation import HOW_TO_ORIENT
+
+MAX_DRAWN = 30
 
 
 def show_blocs(study: Study) -> None:
@@ -16,7 +18,10 @@ def show_blocs(study: Study) -> None:
     sizes = blocs.value_counts(sort=False)
     listed = ", ".join(f"{bloc} ({size:,})" for bloc, size in sizes.items())
     used = "the first dimension" if n_dims == 1 else f"the first {n_dims} dimensions"
-    display.finding(f"Grouped by their votes, the {len(blocs):,} members form: {listed}.")
+    count = "one bloc" if len(sizes) == 1 else f"{len(sizes)} blocs"
+    display.finding(
+        f"By their votes, the {len(blocs):,} members are grouped into {count}: {listed}."
+    )
     if study.fit.right_ is None:
         display.finding(HOW_TO_ORIENT)
     display.figure(
@@ -65,7 +70,7 @@ def show_choice_of_k(study: Study) -> None:
         blocs_plots.choice_of_k(table, k),
         "How well each number of blocs describes the chamber. The ring marks this study's choice.",
     )
-    table = table.assign(explained=table["explained"].map("{:.0%}".format)).reset_index()
+    table = table.reset_index()
     table.columns = ["k", "Differences captured", "Silhouette", "Members of the smallest bloc"]
     display.table(table, "The same measures, with the size of the smallest bloc.", index=False)
 
@@ -84,8 +89,8 @@ def show_between(study: Study) -> None:
         f"The others {firm}."
     )
     table = who(study, between.index)
-    least_sure = between["stays"].rank(method="first") <= MAX_LISTED
-    which = "The members" if least_sure.all() else f"The {MAX_LISTED} least settled members"
+    least_sure = between["stays"].rank(method="first") <= MAX_DRAWN
+    which = "The members" if least_sure.all() else f"The {MAX_DRAWN} least settled members"
     display.figure(
         blocs_plots.members_between(
             refits.intervals(), table["Member"][least_sure], refits.coordinates.iloc[:, 0], blocs
@@ -95,7 +100,7 @@ def show_between(study: Study) -> None:
     columns = {
         "Position": between["position"],
         "Bloc": between["bloc"],
-        "Stays there": between["stays"].map("{:.0%}".format),
+        "Share of refits there": between["stays"],
         "Otherwise in": between["otherwise"],
     }
     display.table(table.assign(**columns), "Members between blocs.", index=False)
@@ -110,7 +115,7 @@ def show_members(study: Study) -> None:
         by_member = accounts.groupby("member")
         table["Accounts"] = by_member["author"].agg(", ".join)
         table["Posts"] = by_member["posts"].sum().reindex(table.index, fill_value=0)
-    display.table(table, "Every member's bloc, in order of position.", index=False)
+    display.table(table, f"All {len(table):,} members' blocs, in order of position.", index=False)
 
 
 def _accounts(study: Study) -> pd.DataFrame | None:

@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 from matplotlib.patches import Circle
-from matplotlib.ticker import PercentFormatter
 
 from bnlab.views.style import BLUE, GREY, INK, colours
 from bnlab.views.votes_plots import GUIDE, draw_rows, draw_scale
@@ -44,7 +43,6 @@ def choice_of_k(table: pd.DataFrame, chosen: int) -> Figure:
             axes.scatter(chosen, table.loc[chosen, column], s=170, **ring)
         axes.set(xticks=table.index, xlabel="Number of blocs, k", ylabel=title, ylim=(0, 1))
         axes.grid(axis="y", color=GUIDE)
-    panels[0].yaxis.set_major_formatter(PercentFormatter(1))
     return figure
 
 

@@ -10,7 +10,6 @@ from bnlab.votes.bootstrap import Bootstrap, bootstrap_positions
 from bnlab.votes.orientation import HOW_TO_ORIENT, is_near_middle
 
 REFITS = 50  # a standard error to within about a tenth, in a few seconds
-MAX_LISTED = 30
 
 
 def show_reading(study: Study) -> None:
@@ -20,7 +19,7 @@ def show_reading(study: Study) -> None:
 
 
 def show_dropped(study: Study) -> None:
-    """Count what the two filters kept and dropped, and list the dropped members."""
+    """Count what the two filters kept and dropped, and list the members who voted too seldom."""
     fit = study.fit
     counts = {}
     for what, kept, dropped in (
@@ -36,11 +35,6 @@ def show_dropped(study: Study) -> None:
     if len(dropped):
         table = who(study, dropped.index).assign(**{"Contested votes": dropped["votes"]})
         display.table(table, "Members who voted too seldom to be placed.", index=False)
-    absent = fit.dropped_members_.index.difference(dropped.index, sort=False)
-    if len(absent):
-        names = "; ".join(study.members.loc[absent[:MAX_LISTED], "name"])
-        more = f"; and {len(absent) - MAX_LISTED:,} more" if len(absent) > MAX_LISTED else ""
-        display.say(f"Listed but never voted: {names}{more}.")
 
 
 def show_fit(study: Study) -> None:
@@ -54,11 +48,13 @@ def show_fit(study: Study) -> None:
         f"accounts for {correct[1]:.1f}% of the votes cast, against {baseline:.1f}% for guessing "
         f"that everyone votes with the majority.{second}"
     )
-    table = fit.statistics_.assign(correct_classification=correct.map("{:.1f}%".format))
-    table = table.reset_index().set_axis(["Dimensions", "Votes predicted", "APRE", "GMP"], axis=1)
+    table = fit.statistics_.assign(correct_classification=correct / 100).reset_index()
+    table.columns = ["Dimensions", "Votes predicted", "APRE", "GMP"]
     display.table(table, "How well the positions account for the votes.", decimals=3, index=False)
     weights = ", ".join(f"{weight:.2f}" for weight in fit.weights_)
-    display.say(f"The model's own parameters: beta {fit.beta_:.1f}; dimension weights {weights}.")
+    display.say(
+        f"For those who know the method: beta is {fit.beta_:.1f}, with dimension weights {weights}."
+    )
 
 
 def show_orientation(study: Study) -> None:
@@ -123,7 +119,7 @@ def show_intervals(study: Study) -> None:
     }
     display.table(
         who(study, along_the_scale(study)).assign(**columns),
-        "Every member's position, its 95% interval, and the votes that the model gets wrong.",
+        f"All {len(cast):,} members' positions, 95% intervals, and votes not predicted.",
         index=False,
     )
 

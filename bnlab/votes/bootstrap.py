@@ -103,8 +103,9 @@ def bootstrap_positions(
 
 
 def _refit(sides: np.ndarray, fitted: Array, seed: np.random.SeedSequence) -> Array:
-    drawn = np.random.default_rng(seed).choice(sides, len(sides))
-    *_, space = add_dimensions(drawn.astype(float), fitted.shape[1])
+    draws = np.random.default_rng(seed).integers(len(sides), size=len(sides))
+    ballots, times = np.unique(draws, return_counts=True)
+    *_, space = add_dimensions(sides[ballots] * times[:, None].astype(float), fitted.shape[1])
     # A refit's direction and scale are arbitrary: give each dimension those of the fit.
     centred = space.points - space.points.mean(axis=0)
     signs = np.copysign(1, (centred * fitted).sum(axis=0))

@@ -4,7 +4,8 @@ A member at x values an outcome at o as beta * exp(-|w * (x - o)|² / 2). A ball
 at midpoint - spread and its nay outcome at midpoint + spread. The log-odds of a yea is the
 difference between the two values.
 
-`sides` is always ballots x members: 1 for yea, -1 for nay, 0 for no vote.
+`sides` is always ballots x members: 1 for yea, -1 for nay, 0 for no vote. The bootstrap
+multiplies a row by the number of times that it drew the ballot.
 """
 
 from dataclasses import dataclass, replace
@@ -63,7 +64,7 @@ class Likelihood:
         self.yea, self.nay = space.utilities()
         self.log_odds = self.yea - self.nay
         # The probability of the vote cast, and one half where there was none.
-        self.probability = 1 / (1 + np.exp(-sides * self.log_odds))
+        self.probability = 1 / (1 + np.exp(-sides.clip(-1, 1) * self.log_odds))
 
     def log(self) -> Array:
         """Each vote's log-likelihood."""

@@ -43,8 +43,15 @@ def test_bare_votes_are_never_called_left_or_right(chamber, shown):
     text = "\n".join(shown)
     assert "bloc 1 (" in text and "left (" not in text
     assert "name a member who is clearly on the right" in text
-    assert "never voted: ghost" in text
+    assert "Members dropped: never voted" in text
     assert "nan" not in text.lower().split()
+
+
+@pytest.mark.parametrize("k", [1, 8])
+def test_any_number_of_blocs_and_dimensions_is_shown(chamber, shown, k):
+    settings = {"nominate": {"n_dims": 3, "right": "m15"}, "blocs": {"k": k, "n_dims": 2}}
+    show_everything(open_study(votes=chamber, settings=settings))
+    assert any(f"This study uses k = {k}," in text for text in shown)
 
 
 def test_table_1_counts_each_blocs_accounts_and_posts(chamber, shown):

@@ -77,10 +77,15 @@ function describeBallot(box, ballot, members) {
   }
 }
 
-function showTip(tip, member, letter) {
+function showTip(tip, members, index, ballot) {
+  const [member, letter] = [members[index], ballot?.votes[index]];
   const [name, ...details] = member.about;
+  // Members at an end of the scale often share one spot, and only the top dot can be pointed at.
+  const covered = members.filter((other) => other !== member && `${other.at}` === `${member.at}`);
+  const names = covered.slice(0, 6).map((other) => other.about[0]).join("; ");
+  const others = names && `${covered.length} more here: ${names}${covered.length > 6 ? "…" : ""}`;
   const vote = letter && (letter === "-" ? "No vote" : `Voted ${VOTES[letter.toLowerCase()]}`);
-  const lines = [name, details.join(" · "), `Position ${signed(member.at[0], 2)}`, vote];
+  const lines = [name, details.join(" · "), `Position ${signed(member.at[0], 2)}`, vote, others];
   tip.textContent = lines.filter(Boolean).join("\n");
   const [x, y] = toScreen(member.at).map((value) => (100 * value) / SIZE);
   const shift = (percent) => (percent > 55 ? "calc(-100% - 10px)" : "10px");
@@ -105,7 +110,7 @@ function drawChamber(root, data) {
     const mark = addSvg(svg, "g", { class: "member", style: `color: ${data.groups[member.group][1]}` });
     addSvg(mark, "circle", { class: "ring", cx, cy, r: 8 });
     addSvg(mark, "circle", { class: "dot", cx, cy, r: 4.6 });
-    mark.addEventListener("pointerenter", () => showTip(tip, member, chosen()?.votes[index]));
+    mark.addEventListener("pointerenter", () => showTip(tip, data.members, index, chosen()));
     mark.addEventListener("mouseleave", () => (tip.hidden = true));
     return mark;
   });
@@ -146,7 +151,7 @@ function drawChamber(root, data) {
     const total = `${matches.length} of ${marks.length} members`;
     root.querySelector(".found").textContent = words[0] ? total : "";
     tip.hidden = true;
-    if (matches.length === 1) showTip(tip, data.members[matches[0]], chosen()?.votes[matches[0]]);
+    if (matches.length === 1) showTip(tip, data.members, matches[0], chosen());
   }
 
   select.addEventListener("change", showBallot);
