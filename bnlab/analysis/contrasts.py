@@ -7,12 +7,17 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, stats
 
-from bnlab.analysis.evidence import Pair, PairEvidence, strongest_first
+from bnlab.analysis.evidence import Pair, PairEvidence, ratio_to_chance, strongest_first
 from bnlab.analysis.verdicts import NO_EVIDENCE, WEAK
 from bnlab.classifiers.chance import membership
 from bnlab.common.errors import BnlabError
 
 DISTINCTIVE_RATE = 0.05
+_COLUMNS = {
+    **dict.fromkeys(["group", "parent", "child"], "str"),
+    **dict.fromkeys(["per_1000", "per_1000_elsewhere", "ratio", "ratio_elsewhere"], "float"),
+    **{"p": "float", "q": "float", "distinctive": "bool"},
+}
 
 
 def neighbours(word: Any, evidence: Mapping[str, PairEvidence], top: int = 8) -> pd.DataFrame:
@@ -46,10 +51,10 @@ def side_by_side(found: pd.DataFrame) -> pd.DataFrame:
 
 
 def distinctive_edges(evidence: Mapping[str, PairEvidence]) -> pd.DataFrame:
-    """Each group's supported links, and whether each is stronger there than in the other groups.
+    """Each group's supported links, and whether it uses each more than the other groups do.
 
-    A link's strength is the share of posts that hold both words, less what chance gives. The t-test
-    takes authors as its cases, so a difference that one author makes has a t of about 1 at most.
+    The test takes authors as its cases, so one author adds about 1 to z at most, however much they
+    write. Without authors it takes posts. `ratio` tells whether the link is also tighter.
 
     Returns
     -------
@@ -58,12 +63,10 @@ def distinctive_edges(evidence: Mapping[str, PairEvidence]) -> pd.DataFrame:
     q, and `distinctive` (q is 0.05 or less). With one group there are no rows.
     """
     supported = {name: _attracting(pairs) for name, pairs in evidence.items()}
-    # Every link is tested in every group, since a group's own links were chosen for being strong.
+    # Every link is tested in every group, since a group's own links were chosen for their use.
     links = list({frozenset(pair): pair for own in supported.values() for pair in own}.values())
     if len(evidence) < 2 or not links:
-        numbers = ["per_1000", "per_1000_elsewhere", "ratio", "ratio_elsewhere", "p", "q"]
-        types = dict.fromkeys(["group", "parent", "child"], "str") | dict.fromkeys(numbers, "float")
-        return pd.DataFrame(columns=list(types)).astype(types).assign(distinctive=False)
+        return pd.DataFrame(columns=list(_COLUMNS)).astype(_COLUMNS)
 
     uses = {name: _count_uses(pairs, links) for name, pairs in evidence.items()}
     frames = []
@@ -78,7 +81,9 @@ def distinctive_edges(evidence: Mapping[str, PairEvidence]) -> pd.DataFrame:
     tests = pd.concat(frames, ignore_index=True)
     tests["q"] = stats.false_discovery_control(tests["p"])
     tests["distinctive"] = tests["q"] <= DISTINCTIVE_RATE
-    return tests[tests.pop("own")].sort_values("p", kind="stable", ignore_index=True)
+    return tests.loc[tests["own"], list(_COLUMNS)].sort_values(
+        "p", kind="stable", ignore_index=True
+    )
 
 
 class _Uses(NamedTuple):
@@ -114,22 +119,26 @@ def _pool(groups: list[_Uses]) -> _Uses:
 
 
 def _compare(here: _Uses, elsewhere: _Uses) -> dict[str, np.ndarray]:
-    columns, strengths, variance = {}, [], 0.0
+    columns = {"p": stats.norm.sf(_used_more(here, elsewhere))}
     for suffix, uses in ("", here), ("_elsewhere", elsewhere):
-        together, n_posts = uses.together.sum(axis=0), uses.posts.sum()
-        columns[f"per_1000{suffix}"] = 1000 * together / n_posts
-        columns[f"ratio{suffix}"] = together / np.where(uses.expected > 1e-9, uses.expected, np.nan)
-        strengths.append((together - uses.expected) / n_posts)
-        variance += _jackknife_variance(uses, together / n_posts)
-    t = (strengths[0] - strengths[1]) / np.sqrt(np.maximum(variance, 1e-300))
-    freedom = min(len(here.posts), len(elsewhere.posts)) - 1
-    # One author cannot show what is the group's and what is their own.
-    p = np.minimum(2 * stats.t.sf(t, freedom), 1.0) if freedom else np.ones(len(t))
-    return dict(sorted(columns.items())) | {"p": p}
+        together = uses.together.sum(axis=0)
+        columns[f"per_1000{suffix}"] = 1000 * together / uses.posts.sum()
+        columns[f"ratio{suffix}"] = ratio_to_chance(together, uses.expected)
+    return columns
 
 
-def _jackknife_variance(uses: _Uses, rate: np.ndarray) -> np.ndarray:
-    """The summed squares of how far each link's rate moves as each author is left out."""
-    weights = 1 / np.maximum(uses.posts.sum() - uses.posts, 1) ** 2
-    cross = (weights * uses.posts) @ uses.together
-    return weights @ uses.together**2 - 2 * rate * cross + rate**2 * (weights @ uses.posts**2)
+def _used_more(here: _Uses, elsewhere: _Uses) -> np.ndarray:
+    """Each link's z in a score test of equal rates of use, its variance taken between authors."""
+    together, posts, _ = _pool([here, elsewhere])
+    is_here = np.arange(len(posts)) < len(here.posts)
+    # An author's say grows with their posts, but to no more than twice that of a typical author.
+    weights = 1 / (posts + np.median(posts))
+    rate = weights @ together / (weights @ posts)
+    sides = weights * (is_here - np.average(is_here, weights=weights * posts))
+    # The sum of (sides * (together - rate * posts)) ** 2, expanded so that `together` stays sparse.
+    variance = (
+        sides**2 @ together**2
+        - 2 * rate * ((sides**2 * posts) @ together)
+        + rate**2 * (sides**2 @ posts**2)
+    )
+    return sides @ together / np.sqrt(np.maximum(variance, 1e-12))

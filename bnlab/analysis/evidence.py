@@ -9,13 +9,14 @@ import pandas as pd
 from scipy import sparse, special
 from sklearn.utils.validation import check_is_fitted
 
+from bnlab.analysis.effects import added_scores
 from bnlab.analysis.resampling import passing_z, return_rates
 from bnlab.analysis.verdicts import VERDICTS, judge, summarise
 from bnlab.classifiers.base import NetworkClassifier
 from bnlab.classifiers.chance import membership, p_values
-from bnlab.classifiers.encoding import GAP, learn_encoding
+from bnlab.classifiers.encoding import learn_encoding
 from bnlab.classifiers.indicators import indicators_of
-from bnlab.classifiers.inputs import as_table, compact
+from bnlab.classifiers.inputs import as_table
 from bnlab.classifiers.pairs import PairTest, author_codes
 from bnlab.classifiers.sample import encode_labels, require_same_rows
 from bnlab.common.errors import BnlabError
@@ -50,8 +51,8 @@ def edge_evidence(
         return_rate : the share of 100 resamples of the authors, or else of the posts, in which the
             pair passes the test again.
         verdict, reason : "supported", "weak" or "no evidence", and a sentence on why.
-        effect, favours : the log-odds that the two words together add to the class `favours` in
-            this model, beyond what each adds alone.
+        effect, favours : in this model, the log-odds that the two words together add, beyond what
+            each adds alone, to the class `favours` against the class that they favour least.
     """
     check_is_fitted(model)
     model.sample_of(X, y)  # refuses other columns or classes than the model's
@@ -137,7 +138,14 @@ class PairEvidence:
     def of_edges(self, model: NetworkClassifier) -> pd.DataFrame:
         """A row for each edge of a model of these words, strongest first, with its effect."""
         edges = self.of(model.edges_)
-        return strongest_first(edges.assign(**self._effects(model, edges)))
+        ends = []
+        for side in "parent", "child":
+            features = [self._positions[word] for word in edges[side]]
+            present = (self.test.indicators.values[feature] for feature in features)
+            ends.append(zip(features, edges.get(f"{side}_value", present), strict=True))
+        added = added_scores(model, list(zip(*ends, strict=True)))
+        favours = model.classes_[added.argmax(axis=1)]
+        return strongest_first(edges.assign(effect=np.ptp(added, axis=1), favours=favours))
 
     def locate(self, pairs: list[Pair]) -> tuple[PairTest, list[Any], np.ndarray, np.ndarray]:
         """A test that holds all the words of `pairs`, its words, and each pair's two positions."""
@@ -186,34 +194,6 @@ class PairEvidence:
         q_given = self.test.q(test.z_given(first, second, together))
         return judge(pd.DataFrame(columns), wide, used[first] & used[second], q_given)
 
-    def _effects(self, model: NetworkClassifier, edges: pd.DataFrame) -> dict[str, np.ndarray]:
-        """Score four made-up rows an edge (both words, each alone, neither) and take differences.
-
-        That holds for any model: multinets and averages too, whose edges have no single table.
-        """
-        rows, features, codes = [], [], []
-        for side, alone in ("parent", 1), ("child", 2):
-            for edge, word in enumerate(edges[side]):
-                feature = self._positions[word]
-                values = model.encoding_.values_of(feature)
-                if self.test.indicators.are_words:
-                    value = self.test.indicators.values[feature]
-                else:
-                    value = edges[f"{side}_value"].iat[edge]
-                on = values.index(value) if value in values else GAP
-                off = int(on == 0)
-                for row in range(4) if len(values) > 1 else ():
-                    if code := on if row in (0, alone) else off:
-                        rows.append(4 * edge + row)
-                        features.append(feature)
-                        codes.append(code)
-        shape = 4 * len(edges), len(self.words)
-        made_up = sparse.csc_array((codes, (rows, features)), shape, dtype=np.int32)
-        made_up = compact(made_up.data, made_up.indices, made_up.indptr, shape[0])
-        scores = model._scores(made_up).reshape(len(edges), 4, len(model.classes_))
-        added = scores[:, 0] - scores[:, 1] - scores[:, 2] + scores[:, 3]
-        return {"effect": np.ptp(added, axis=1), "favours": model.classes_[added.argmax(axis=1)]}
-
 
 def strongest_first(pairs: pd.DataFrame) -> pd.DataFrame:
     """Rows of evidence by verdict, then by p, then by use."""
@@ -238,14 +218,15 @@ def _strongest_values(
     return best[0], best[1]
 
 
+def ratio_to_chance(count: np.ndarray, expected: np.ndarray) -> np.ndarray:
+    """count / expected; NaN where nothing is expected."""
+    return count / np.where(expected > 1e-9, expected, np.nan)
+
+
 def _ratios(together: np.ndarray, mean: np.ndarray, variance: np.ndarray) -> dict[str, np.ndarray]:
-    """together / mean with the exact Poisson interval, narrowed where counts vary less."""
-    mean = np.where(mean > 1e-9, mean, np.nan)
-    scale = np.where(variance > 1e-9, variance / mean, 1.0)
-    low = np.where(together > 0, special.gammaincinv(together / scale, 0.025), 0.0)
-    high = special.gammaincinv(together / scale + 1, 0.975)
-    return {
-        "ratio": together / mean,
-        "ratio_low": low * scale / mean,
-        "ratio_high": high * scale / mean,
-    }
+    """The ratio to chance with the exact Poisson interval, narrowed where counts vary less."""
+    scale = np.where(variance > 1e-9, ratio_to_chance(variance, mean), 1.0)
+    low = np.where(together > 0, special.gammaincinv(together / scale, 0.025) * scale, 0.0)
+    high = special.gammaincinv(together / scale + 1, 0.975) * scale
+    counts = {"ratio": together, "ratio_low": low, "ratio_high": high}
+    return {name: ratio_to_chance(count, mean) for name, count in counts.items()}

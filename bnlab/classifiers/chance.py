@@ -64,7 +64,7 @@ def _deviate(excess: float, variance: float, third: float) -> float:
 def deviates(
     chance: Chance, first: np.ndarray, second: np.ndarray, together: np.ndarray, floor: float
 ) -> np.ndarray:
-    """Each pair's z nearest to zero; 0 if the comparisons differ in sign or one is below `floor`."""
+    """Each pair's z nearest to zero; 0 if two differ in sign, or one is no larger than `floor`."""
     result = np.zeros(len(first))
     for pair in range(len(first)):
         weakest = 0.0
