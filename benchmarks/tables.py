@@ -4,8 +4,9 @@ from functools import cache
 
 import numpy as np
 import pandas as pd
-from benchmarks.harness import SHARED
 from scipy import sparse
+
+from benchmarks.harness import SHARED
 
 UCI = ("car", "kr.vs.kp", "letter", "soybean", "vote")
 

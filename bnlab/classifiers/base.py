@@ -6,14 +6,14 @@ from typing import Any, ClassVar, Self
 import numpy as np
 import pandas as pd
 from scipy import sparse
-from scipy.special import log_softmax, logsumexp, softmax
+from scipy.special import log_softmax, softmax
 from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils import Tags
+from sklearn.utils import Tags, gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from bnlab.classifiers.counts import count_cells, require_room
 from bnlab.classifiers.encoding import learn_encoding
-from bnlab.classifiers.inputs import as_table
+from bnlab.classifiers.inputs import as_table, column_names
 from bnlab.classifiers.inspection import InspectionMixin
 from bnlab.classifiers.network import Network, estimate
 from bnlab.classifiers.sample import Sample, encode_labels, require_same_rows
@@ -61,16 +61,37 @@ class NetworkClassifier(InspectionMixin, ClassifierMixin, BaseEstimator):
 
     def predict(self, X: Any) -> np.ndarray:
         """The likeliest class of each row."""
-        likeliest = self._scores(self._encode(X)).argmax(axis=1)
+        likeliest = self._table_scores(self._check_table(X)).argmax(axis=1)
         return self.classes_[likeliest]
 
     def predict_proba(self, X: Any) -> np.ndarray:
         """P(class | row), of shape (rows, classes), in the order of `classes_`."""
-        return softmax(self._scores(self._encode(X)), axis=1)
+        return softmax(self._table_scores(self._check_table(X)), axis=1)
 
     def predict_log_proba(self, X: Any) -> np.ndarray:
         """log P(class | row), of shape (rows, classes)."""
-        return log_softmax(self._scores(self._encode(X)), axis=1)
+        return log_softmax(self._table_scores(self._check_table(X)), axis=1)
+
+    def scores_of(self, codes: sparse.csc_array) -> np.ndarray:
+        """log P(class | row) for encoded rows, up to a constant for each row."""
+        check_is_fitted(self)
+        if self._combination == "single":
+            return self.networks_[0].log_joint(codes)
+        if self._combination == "per_class":
+            parts = [network.for_classes([c]) for c, network in enumerate(self.networks_)]
+            return np.hstack(in_threads(lambda part: part.log_joint(codes), parts))
+
+        def total(batch: slice) -> np.ndarray:
+            # Rows come last: NumPy is slow to reduce over a short last axis.
+            logs = np.array([network.log_joint(codes).T for network in self.networks_[batch]])
+            if self._combination == "mean_posterior":
+                logs = log_softmax(logs, axis=1)
+            top = logs.max(axis=0)
+            return top + np.log(np.exp(logs - top).sum(axis=0))
+
+        # In batches, so that few networks' scores are held at once.
+        n = len(self.networks_)
+        return np.logaddexp.reduce(in_threads(total, gen_batches(n, 1 + n // 16))).T
 
     def sample_of(self, X: Any, y: Any) -> Sample:
         """Labelled rows in this model's codes."""
@@ -94,13 +115,6 @@ class NetworkClassifier(InspectionMixin, ClassifierMixin, BaseEstimator):
             require_choice("parameters", self.parameters, ("counts", "discriminative"))
         # A fit that fails must not leave the last one's networks beside a new encoding.
         vars(self).pop("networks_", None)
-        sample = self._learn_sample(X, y, feature_names)
-        structures = self._structures(sample, **extras)
-        require_room(sum(count_cells(structure, sample) for structure in structures))
-        self.networks_ = self._weigh(self._estimate(sample, structures), sample)
-        return self
-
-    def _learn_sample(self, X: Any, y: Any, feature_names: Any) -> Sample:
         table = as_table(X)
         if self._max_features is not None and table.shape[1] > self._max_features:
             raise BnlabError(
@@ -114,16 +128,21 @@ class NetworkClassifier(InspectionMixin, ClassifierMixin, BaseEstimator):
                 f"y has only one class, {self.classes_.tolist()[0]!r}, so there is nothing to tell "
                 "apart. Add rows of another class."
             )
-        self.encoding_, codes = learn_encoding(table, labels, feature_names)
+        names = column_names(table, feature_names)
         validate_data(self, table, skip_check_array=True)
-        name = getattr(y, "name", None)
-        self.class_name_ = name if isinstance(name, str) else "class"
-        while (self.encoding_.names == self.class_name_).any():
+        self.class_name_ = y.name if isinstance(getattr(y, "name", None), str) else "class"
+        while names is not None and self.class_name_ in names:
             self.class_name_ += "_"
-        return Sample(codes, self.encoding_.sizes, labels, len(self.classes_))
+        self.networks_ = self._learn(table, labels, names, **extras)
+        return self
 
-    def _estimate(self, sample: Sample, structures: list[Structure]) -> list[Network]:
-        return in_threads(lambda structure: estimate(sample, structure, self.alpha), structures)
+    def _learn(self, table: Any, labels: np.ndarray, names: Any, **extras: Any) -> list[Network]:
+        self.encoding_, codes = learn_encoding(table, labels, names)
+        sample = Sample(codes, self.encoding_.sizes, labels, len(self.classes_))
+        structures = self._structures(sample, **extras)
+        require_room(sum(count_cells(one, sample) for one in structures))
+        networks = in_threads(lambda one: estimate(sample, one, self.alpha), structures)
+        return self._weigh(networks, sample)
 
     def _weigh(self, networks: list[Network], sample: Sample) -> list[Network]:
         if self.parameters == "counts":
@@ -142,23 +161,18 @@ class NetworkClassifier(InspectionMixin, ClassifierMixin, BaseEstimator):
             return int(root)
         return 0 if root is None else self.encoding_.index_of(root)
 
-    def _encode(self, X: Any) -> sparse.csc_array:
+    def _check_table(self, X: Any) -> Any:
         check_is_fitted(self, "encoding_")
         table = as_table(X)
         validate_data(self, table, reset=False, skip_check_array=True)
+        return table
+
+    def _encode(self, X: Any) -> sparse.csc_array:
+        table = self._check_table(X)
         return self.encoding_.encode(table)
 
-    def _scores(self, codes: sparse.csc_array) -> np.ndarray:
-        """log P(class | row) up to a constant for each row."""
-        check_is_fitted(self)
-        joints = in_threads(lambda network: network.log_joint(codes), self.networks_)
-        if self._combination == "single":
-            return joints[0]
-        if self._combination == "per_class":
-            return np.column_stack([joint[:, c] for c, joint in enumerate(joints)])
-        if self._combination == "mean_posterior":
-            return logsumexp(log_softmax(joints, axis=2), axis=0)
-        return logsumexp(joints, axis=0)
+    def _table_scores(self, table: Any) -> np.ndarray:
+        return self.scores_of(self.encoding_.encode(table))
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "networks_")

@@ -43,24 +43,24 @@ class Visits(NamedTuple):
 def require_room(n_cells: float) -> None:
     if n_cells > MAX_CELLS:
         raise BnlabError(
-            f"The probability tables would hold {n_cells:,.0f} numbers; the limit is {MAX_CELLS:,}. "
-            "Drop columns that identify rows, bin many-valued ones with MDLDiscretizer, "
-            "or use fewer features or parents."
+            f"The probability tables would hold {n_cells:,.0f} numbers; the limit is "
+            f"{MAX_CELLS:,}. Drop columns that identify rows, bin many-valued ones with "
+            "MDLDiscretizer, or use fewer features or parents."
         )
 
 
-def member_sizes(structure: Structure, sizes: np.ndarray) -> np.ndarray:
-    return np.where(structure.members == NO_PARENT, 1, sizes[structure.members])
+def _member_sizes(structure: Structure, sizes: np.ndarray) -> np.ndarray:
+    return np.append(sizes, 1)[structure.members]  # NO_PARENT points at the last
 
 
 def count_cells(structure: Structure, sample: Sample) -> float:
     """How many numbers the structure's tables hold."""
-    return member_sizes(structure, sample.sizes).prod(axis=1, dtype=float).sum() * sample.n_classes
+    return _member_sizes(structure, sample.sizes).prod(1, dtype=float).sum() * sample.n_classes
 
 
 def lay_out(structure: Structure, sample: Sample) -> Layout:
     require_room(count_cells(structure, sample))
-    sizes = member_sizes(structure, sample.sizes)
+    sizes = _member_sizes(structure, sample.sizes)
     spans = sizes.cumprod(axis=1)
     return Layout(structure.members, sizes, spans // sizes, np.append(0, spans[:, -1].cumsum()))
 
@@ -91,24 +91,27 @@ def _visit(
     layout: Layout,
     out: Visits,
 ) -> None:
+    # Unsigned positions spare Numba a test for negative ones.
+    members, _, strides, starts = layout
+    visit_starts, visited, cells = out
     offsets = np.zeros(n_rows, np.int64)
-    end = 0
-    for family in range(len(layout.members)):
-        for place in range(layout.members.shape[1]):
-            member, stride = layout.members[family, place], layout.strides[family, place]
+    end = np.uint64(0)
+    for family in range(len(members)):
+        first = end
+        for place in range(members.shape[1]):
+            member, stride = members[family, place], strides[family, place]
             if member == NO_PARENT:
                 break
-            for entry in range(indptr[member], indptr[member + 1]):
-                row = rows[entry]
-                out.rows[end] = row
-                end += offsets[row] == 0
+            for entry in range(np.uint64(indptr[member]), np.uint64(indptr[member + 1])):
+                visited[end] = row = np.uint32(rows[entry])
+                end += np.uint64(offsets[row] == 0)
                 # One gap makes the offset negative, whatever the other members add.
                 offsets[row] += -MAX_CELLS if codes[entry] == GAP else codes[entry] * stride
-        for entry in range(out.starts[family], end):
-            row = out.rows[entry]
-            out.cells[entry] = GAP if offsets[row] < 0 else layout.starts[family] + offsets[row]
+        for entry in range(first, end):
+            row = np.uint32(visited[entry])
+            cells[entry] = GAP if offsets[row] < 0 else starts[family] + offsets[row]
             offsets[row] = 0
-        out.starts[family + 1] = end
+        visit_starts[family + 1] = end
 
 
 @kernel

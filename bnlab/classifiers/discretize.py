@@ -38,9 +38,7 @@ class MDLDiscretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         validate_data(self, table, skip_check_array=True)
         self.labels_ = find_labels(table)
         if self.labels_ and not isinstance(X, pd.DataFrame):
-            raise BnlabError(
-                "X holds text. Give numbers, or a data frame if some columns are text."
-            )
+            raise BnlabError("X holds text. Give numbers, or a data frame if it has both.")
         numeric = np.setdiff1d(np.arange(table.shape[1]), list(self.labels_))
         cuts = mdl_cuts(as_numbers(table, self.labels_), classes, numeric)
         self.cuts_ = [cuts.get(j, np.empty(0)) for j in range(table.shape[1])]
@@ -58,12 +56,13 @@ class MDLDiscretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
             return type(X)(bins)
         if not isinstance(X, pd.DataFrame):
             return bins.toarray()
-        if any(isinstance(dtype, pd.SparseDtype) for dtype in X.dtypes):
-            frame = pd.DataFrame.sparse.from_spmatrix(bins, X.index, X.columns)
-            if bins.dtype.kind == "f":  # pandas fills these with NaN
-                frame = frame.apply(_filled_with_zero)
-        else:
+        if not any(isinstance(dtype, pd.SparseDtype) for dtype in X.dtypes):
             frame = pd.DataFrame(bins.toarray(), X.index, X.columns)
+        elif bins.dtype.kind == "i":
+            frame = pd.DataFrame.sparse.from_spmatrix(bins, X.index, X.columns)
+        else:  # which would fill floats with NaN rather than 0
+            column = pd.arrays.SparseArray.from_spmatrix
+            frame = pd.DataFrame({name: column(bins[:, [j]]) for j, name in enumerate(X)}, X.index)
         for j in self.labels_:
             frame.isetitem(j, X.iloc[:, j])
         return frame
@@ -74,8 +73,3 @@ class MDLDiscretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         tags.target_tags.required = True
         tags.transformer_tags.preserves_dtype = []
         return tags
-
-
-def _filled_with_zero(column: pd.Series) -> pd.arrays.SparseArray:
-    stored = column.array
-    return pd.arrays.SparseArray(stored.sp_values, sparse_index=stored.sp_index, fill_value=0.0)

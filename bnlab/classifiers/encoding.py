@@ -33,11 +33,18 @@ _PRESENCE = np.zeros(1)  # the one cut that parts absent from present
 class Encoding:
     """What each code of each feature stands for."""
 
-    names: np.ndarray
+    given_names: np.ndarray | None
     labels: Labels
     cuts: Cuts
     levels: np.ndarray  # feature by feature: the commonest number, then the others ascending
     starts: np.ndarray  # where each feature's levels start
+
+    @cached_property
+    def names(self) -> np.ndarray:
+        """The features' names; x0, x1, ... as in scikit-learn where they came with none."""
+        if self.given_names is None:
+            return np.array([f"x{j}" for j in range(len(self.sizes))], dtype=object)
+        return self.given_names
 
     @property
     def sizes(self) -> np.ndarray:

@@ -39,11 +39,11 @@ def as_table(X: Any) -> Any:
     return X if X.dtype.kind in "biuf" else pd.DataFrame(X)
 
 
-def column_names(table: Any, feature_names: Any = None) -> np.ndarray:
-    """The given names, else the frame's, else x0, x1, ... as in scikit-learn."""
+def column_names(table: Any, feature_names: Any = None) -> np.ndarray | None:
+    """The given names, else the frame's, if it has any."""
     if feature_names is None:
         if not isinstance(table, pd.DataFrame) or isinstance(table.columns, pd.RangeIndex):
-            return np.array([f"x{j}" for j in range(table.shape[1])], dtype=object)
+            return None
         feature_names = table.columns
     names = pd.Index(feature_names, dtype=object, tupleize_cols=False)
     if len(names) != table.shape[1]:
@@ -51,6 +51,12 @@ def column_names(table: Any, feature_names: Any = None) -> np.ndarray:
     if names.has_duplicates:
         raise BnlabError(f"Two features are named {names[names.duplicated()][0]!r}. Rename one.")
     return names.to_numpy()
+
+
+def is_presence(table: Any) -> bool:
+    """Whether this is a compressed sparse matrix that stores nothing but ones."""
+    compressed = sparse.issparse(table) and table.format in ("csr", "csc")
+    return compressed and table.has_canonical_format and bool((table.data == 1).all())
 
 
 def find_labels(table: Any) -> Labels:
@@ -63,7 +69,7 @@ def find_labels(table: Any) -> Labels:
             continue
         column = table.iloc[:, j]
         if pd.api.types.infer_dtype(column) not in _NUMBERS:
-            codes, distinct = pd.factorize(column.array, sort=True)
+            codes, distinct = pd.factorize(column, sort=True)
             counts = np.bincount(codes + 1)[1:]
             commonest_first = np.argsort(-counts, kind="stable")
             labels[j] = pd.Index(np.asarray(distinct, dtype=object)[commonest_first], dtype=object)

@@ -77,7 +77,7 @@ class InspectionMixin:
         if row.shape[0] != 1:
             raise BnlabError(f"X has {row.shape[0]} rows. Give one, such as X.iloc[[0]].")
         per_class = self._combination == "per_class"
-        scores = self._scores(row) if per_class else self._one(network).log_joint(row)
+        scores = self.scores_of(row) if per_class else self._one(network).log_joint(row)
         pair = self._rivals(scores[0], target, against)
         sides = np.eye(len(self.classes_))[pair] * [[1], [-1]]
         if per_class:
@@ -117,7 +117,7 @@ class InspectionMixin:
     def _encode(self, X: Any) -> sparse.csc_array:
         raise NotImplementedError
 
-    def _scores(self, codes: sparse.csc_array) -> np.ndarray:
+    def scores_of(self, codes: sparse.csc_array) -> np.ndarray:
         raise NotImplementedError
 
     def _one(self, network: Any) -> Network:
@@ -126,8 +126,8 @@ class InspectionMixin:
             raise BnlabError(
                 f"{type(self).__name__} has a single network. Leave out network=."
                 if names == [None]
-                else f"{type(self).__name__} has {len(names)} networks, and none named {network!r}. "
-                f"Choose one of its network_names_, such as network={names[0]!r}."
+                else f"{type(self).__name__} has {len(names)} networks. Choose one of its "
+                f"network_names_, such as network={names[0]!r}, instead of {network!r}."
             )
         return self.networks_[names.index(network)]
 

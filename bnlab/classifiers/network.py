@@ -17,12 +17,15 @@ from bnlab.common.kernels import kernel
 class Network:
     """A structure with its tables. `counts` (smoothed) and `log_tables` are (cells, classes)."""
 
-    structure: Structure
     layout: Layout
     counts: np.ndarray
     log_tables: np.ndarray
     log_prior: np.ndarray
     weighted: bool = False  # discriminative weights leave tables that do not add up to 1
+
+    @property
+    def structure(self) -> Structure:
+        return Structure(self.layout.members)
 
     def log_joint(self, codes: sparse.csc_array) -> np.ndarray:
         """log P(row, class), of shape (rows, classes)."""
@@ -69,10 +72,13 @@ class Network:
 def estimate(sample: Sample, structure: Structure, alpha: float) -> Network:
     """Fill a structure's tables with relative frequencies, after adding `alpha` to every count."""
     layout = lay_out(structure, sample)
-    counts = count(sample, layout) + alpha
-    prior = sample.class_counts + alpha
+    return smooth(layout, count(sample, layout), sample.class_counts, alpha)
+
+
+def smooth(layout: Layout, counts: np.ndarray, class_counts: np.ndarray, alpha: float) -> Network:
+    counts, prior = counts + alpha, class_counts + alpha
     log_tables = np.log(counts / sum_over_child(counts, layout))
-    return Network(structure, layout, counts, log_tables, np.log(prior / prior.sum()))
+    return Network(layout, counts, log_tables, np.log(prior / prior.sum()))
 
 
 @kernel

@@ -9,7 +9,7 @@ from math import lgamma
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import xlogy
+from scipy.special import gammaln, xlogy
 
 from bnlab.classifiers.counts import count, lay_out, require_room
 from bnlab.classifiers.encoding import GAP
@@ -20,7 +20,6 @@ from bnlab.common.kernels import in_threads, kernel
 
 SCORES = ("bayes", "bdeu", "entropy", "aic", "mdl")
 _BAYES, _BDEU = SCORES.index("bayes"), SCORES.index("bdeu")
-_BAYES_PRIOR = 0.5  # for each cell, as in Weka; Cooper and Herskovits use 1
 
 
 class Scorer(NamedTuple):
@@ -41,7 +40,7 @@ class Scorer(NamedTuple):
     class_counts: np.ndarray
     score: int
     parameter_cost: float
-    n_log_n: np.ndarray
+    lookup: np.ndarray  # log gamma(n / 2) for "bayes", else n log n
 
 
 def make_scorer(sample: Sample, score: str) -> Scorer:
@@ -51,12 +50,12 @@ def make_scorer(sample: Sample, score: str) -> Scorer:
     slots = slot_starts[by_row.indices] + np.maximum(by_row.data, 0)
     classes = np.repeat(sample.y, np.diff(by_row.indptr))
     totals = np.bincount(slots * k + classes, minlength=slot_starts[-1] * k).reshape(-1, k)
-    n = np.arange(sample.n_rows + 1)
+    n = np.arange(2 * sample.n_rows + max(k, sample.sizes.max()) + 1)
     return Scorer(
         *(codes.data, codes.indices, codes.indptr, slots, by_row.indptr, slot_starts, totals),
         *(sample.y, sample.class_counts, SCORES.index(score)),
         parameter_cost={"aic": 1.0, "mdl": np.log(sample.n_rows) / 2}.get(score, 0.0),
-        n_log_n=xlogy(n, n),
+        lookup=gammaln(n / 2) if score == "bayes" else xlogy(n, n),
     )
 
 
@@ -95,7 +94,7 @@ def mutual_information(sample: Sample) -> np.ndarray:
 
 
 def class_information(sample: Sample) -> np.ndarray:
-    """Each feature's mutual information with the class, in nats, scaled like `mutual_information`."""
+    """Each feature's mutual information with the class, scaled like `mutual_information`."""
     layout = lay_out(Structure.naive(sample.n_features), sample)
     counts, starts = count(sample, layout), layout.starts[:-1]
     by_value, by_class = counts.sum(axis=1), np.add.reduceat(counts, starts)
@@ -107,34 +106,50 @@ def class_information(sample: Sample) -> np.ndarray:
 def network_score(sample: Sample, structure: Structure, score: str) -> float:
     """The score of a whole network, the class's own table included."""
     scorer, layout = make_scorer(sample, score), lay_out(structure, sample)
-    tables = np.split(count(sample, layout).astype(np.int64), layout.starts[1:-1])
-    sizes = layout.sizes[:, 0]
-    return _table_score(scorer, sample.class_counts[:, None].copy(), sample.n_classes) + sum(
-        _table_score(scorer, table, size) for table, size in zip(tables, sizes, strict=False)
+    tables = np.split(count(sample, layout).astype(np.int64), layout.starts[1:])[:-1]
+    sizes = [*layout.sizes[:, 0], sample.n_classes]
+    tables.append(sample.class_counts[:, None].copy())
+    rule = scorer.score, scorer.parameter_cost, scorer.lookup
+    return sum(
+        _table_score(table, len(table), size, *rule)
+        for table, size in zip(tables, sizes, strict=True)
     )
 
 
 @kernel
-def _table_score(scorer: Scorer, table: np.ndarray, size: int) -> float:
-    """The score of counts (cells, classes) in which a child of `size` values varies fastest."""
-    total = 0.0
-    prior = _BAYES_PRIOR if scorer.score == _BAYES else 1 / table.size
-    dirichlet = scorer.score == _BAYES or scorer.score == _BDEU
-    for first in range(0, len(table), size):
-        for c in range(table.shape[1]):
+def _table_score(
+    table: np.ndarray, n_cells: int, size: int, score: int, cost: float, lookup: np.ndarray
+) -> float:
+    """The score of the counts `table[:n_cells]`, whose child has `size` values and varies fastest.
+
+    "bayes" has a prior of 1/2 in each cell, as in Weka (Cooper and Herskovits use 1), and "bdeu"
+    one of 1 in all.
+    """
+    n_classes = table.shape[1]
+    prior = 1 / (n_cells * n_classes)
+    empty_cell, empty_row = (lgamma(prior), lgamma(size * prior)) if score == _BDEU else (0.0, 0.0)
+    total, first = 0.0, 0
+    while first < n_cells:
+        for c in range(n_classes):
             rows = 0
             for cell in range(first, first + size):
                 n = table[cell, c]
                 rows += n
-                if not dirichlet:
-                    total += scorer.n_log_n[n]
+                if score == _BAYES:
+                    total += lookup[1 + 2 * n] - lookup[1]
+                elif score != _BDEU:
+                    total += lookup[n]
                 elif n:
-                    total += lgamma(prior + n) - lgamma(prior)
-            if not dirichlet:
-                total -= scorer.n_log_n[rows]
+                    total += lgamma(prior + n) - empty_cell
+            if score == _BAYES:
+                total -= lookup[size + 2 * rows] - lookup[size]
+            elif score != _BDEU:
+                total -= lookup[rows]
             elif rows:
-                total -= lgamma(size * prior + rows) - lgamma(size * prior)
-    return total - scorer.parameter_cost * (table.size - table.size // size)
+                total -= lgamma(size * prior + rows) - empty_row
+        total -= cost * (size - 1) * n_classes
+        first += size
+    return total
 
 
 @kernel
@@ -181,20 +196,25 @@ def _parent_gains(
     most_values = 1
     for j in candidates:
         most_values = max(most_values, starts[j + 1] - starts[j])
-    without = np.empty((n_cells, n_classes), np.int64)
+    without = np.zeros((n_cells, n_classes), np.int64)
     joint = np.empty((n_cells * most_values, n_classes), np.int64)
-    for place, j in enumerate(candidates):
-        n_values = starts[j + 1] - starts[j]
+    score, cost, lookup = scorer.score, scorer.parameter_cost, scorer.lookup
+    before, stale = 0.0, True
+    for place in range(len(candidates)):
+        first = starts[candidates[place]]
+        n_values = starts[candidates[place] + 1] - first
         for cell in range(n_cells):
             for c in range(n_classes):
-                rest = without[cell, c] = counts[cell, c, n_slots - 1] - counts[cell, c, starts[j]]
+                rest = counts[cell, c, n_slots - 1] - counts[cell, c, first]
+                stale |= rest != without[cell, c]  # only gaps change it
+                without[cell, c] = rest
                 for value in range(1, n_values):
-                    joint[value * n_cells + cell, c] = counts[cell, c, starts[j] + value]
-                    rest -= counts[cell, c, starts[j] + value]
+                    joint[value * n_cells + cell, c] = counts[cell, c, first + value]
+                    rest -= counts[cell, c, first + value]
                 joint[cell, c] = rest
-        gains[place] = _table_score(scorer, joint[: n_cells * n_values], size) - _table_score(
-            scorer, without, size
-        )
+        if stale:
+            before, stale = _table_score(without, n_cells, size, score, cost, lookup), False
+        gains[place] = _table_score(joint, n_cells * n_values, size, score, cost, lookup) - before
 
 
 @kernel
