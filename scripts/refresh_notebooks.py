@@ -1,5 +1,6 @@
 """Run the notebooks named (by default all of them) and store their outputs for nbval."""
 
+import os
 import sys
 from pathlib import Path
 
@@ -7,6 +8,9 @@ import nbformat
 from nbclient import NotebookClient
 
 from bnlab.common.bundled import NOTEBOOKS
+
+# Whether a progress bar appears depends on the speed of the machine.
+os.environ["TQDM_DISABLE"] = "1"
 
 for path in map(Path, sys.argv[1:] or sorted(NOTEBOOKS.glob("*.ipynb"))):
     print(path.name)
@@ -18,7 +22,4 @@ for path in map(Path, sys.argv[1:] or sorted(NOTEBOOKS.glob("*.ipynb"))):
     }
     for number, cell in enumerate(notebook.cells):
         cell.id = f"cell-{number}"
-        if cell.cell_type == "code":
-            # Progress bars go to stderr, and differ from run to run.
-            cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
     nbformat.write(notebook, path)

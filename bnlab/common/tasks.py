@@ -10,7 +10,6 @@ from typing import Any, Literal, TypeVar
 
 import joblib
 from threadpoolctl import threadpool_limits
-from tqdm import tqdm
 
 from bnlab.common.errors import BnlabError
 
@@ -82,7 +81,8 @@ def run_tasks(
         results = joblib.Parallel(n_jobs, prefer=prefer, return_as="generator")(
             joblib.delayed(_as_task)(function, arguments) for arguments in calls
         )
+        from tqdm.auto import tqdm
+
         watched = sys.stderr.isatty() or "ipykernel" in sys.modules
-        return list(
-            tqdm(results, description, len(calls), leave=False, delay=2, disable=not watched)
-        )
+        bar = tqdm(results, description, len(calls), leave=False, delay=2) if watched else results
+        return list(bar)

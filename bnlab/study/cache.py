@@ -9,6 +9,7 @@ from typing import TypeVar
 
 import joblib
 import pooch
+from filelock import FileLock
 
 import bnlab
 from bnlab.common.bundled import DATA
@@ -54,12 +55,14 @@ def _stage(key: str, compute: Callable[[], Result]) -> Result:
 
 def remember(key: object, compute: Callable[[], Result]) -> Result:
     """`compute()`, or what it returned before for this key and this version of the code."""
-    folder = Path(os.environ.get("BNLAB_CACHE") or pooch.os_cache("bnlab") / "stages")
-    memory = joblib.Memory(folder.expanduser(), verbose=0)
+    folder = Path(os.environ.get("BNLAB_CACHE") or pooch.os_cache("bnlab") / "stages").expanduser()
+    memory = joblib.Memory(folder, verbose=0)
+    digest = joblib.hash(repr((key, _code())), "sha1")
 
     def make_room_and_compute() -> Result:
         memory.reduce_size(bytes_limit=SIZE_LIMIT)
         return compute()
 
-    stage = memory.cache(_stage, ignore=["compute"])
-    return stage(joblib.hash(repr((key, _code())), "sha1"), make_room_and_compute)
+    # A notebook that needs what another is computing waits for it instead of repeating it.
+    with FileLock(folder / "locks" / digest):
+        return memory.cache(_stage, ignore=["compute"])(digest, make_room_and_compute)

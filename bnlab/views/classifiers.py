@@ -39,7 +39,7 @@ def show_scores(
         predicted = model.predict(X_test)
         macro = precision_recall_fscore_support(y_test, predicted, average="macro", zero_division=0)
         shares = 100 * np.array([accuracy_score(y_test, predicted), *macro[:3]])
-        rows[name] = [len(getattr(model, "edges_", ())), *shares]
+        rows[name] = [len(set(map(frozenset, getattr(model, "edges_", ())))), *shares]
     columns = ["edges", "accuracy", "precision", "recall", "F1"]
     display.table(
         pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("model"),
@@ -52,8 +52,11 @@ def show_scores(
 def show_probability_table(model: NetworkClassifier, X: pd.DataFrame) -> None:
     """The table of the edge whose two words are most often together."""
     parent, child = max(model.edges_, key=lambda edge: _present(X, edge).all(axis=1).sum())
+    table = model.probability_table(child)
+    in_words = {0: "absent", 1: "present"}
+    table = table.rename(index=in_words, level=1).rename(columns=in_words).add_prefix(f"{child} ")
     display.table(
-        100 * model.probability_table(child),
+        100 * table,
         f"The chance, in percent, of “{child}” in a post, given its class and “{parent}”. "
         f"This table is the edge {parent}→{child}.",
         decimals=1,

@@ -31,11 +31,15 @@ def plot_comparison(scores: pd.DataFrame) -> Figure:
         groups.items(), panels, style.colours(groups).values(), strict=True
     ):
         summary = summarise_comparison(own) * 100
-        accuracy = own[own["measure"] == "accuracy"].assign(value=lambda rows: rows["value"] * 100)
+        majority = summary.loc[MAJORITY, "accuracy"]
+        # The majority rule is a line, not a row: its distance from TAN would flatten the others'.
+        summary = summary.drop(MAJORITY)
+        accuracy = own[(own["measure"] == "accuracy") & (own["model"] != MAJORITY)]
+        accuracy = accuracy.astype({"model": str}).assign(value=accuracy["value"] * 100)
         place = {"data": accuracy, "x": "value", "y": "model", "ax": left}
         sns.stripplot(**place, color=colour, alpha=0.4, size=4, jitter=False)
         sns.pointplot(**place, color=style.INK, marker="|", linestyle="none", errorbar=None)
-        left.axvline(summary.loc[MAJORITY, "accuracy"], color=style.GREY, linestyle=":")
+        left.axvline(majority, color=style.GREY, linestyle=":")
         left.set(xlabel="Test accuracy (%)", ylabel=None)
         left.set_title(name, loc="left", weight="bold")
         margin = summary["vs_tan_high"] - summary["vs_tan"]

@@ -63,7 +63,7 @@ def _draw_bags(words: dict[str, Any], bloc: str, generator: np.random.Generator)
         rates[word] = 0.8 / (rank + 20)
     for tone, in_tone in (("positive", positive_tone), ("negative", ~positive_tone)):
         for rank, word in enumerate(words[tone].split()):
-            rates[word] = 1 / (rank + 8) * np.where(in_tone, 0.9, 0.08)
+            rates[word] = 1 / (rank + 3) * np.where(in_tone, 0.35, 0.04)
 
     present = {word: generator.random(n_posts) < rate * length for word, rate in rates.items()}
     for first, second in planted_links()[bloc]:
