@@ -89,7 +89,7 @@ def distinctive_edges(evidence: Mapping[str, PairEvidence]) -> pd.DataFrame:
 class _Uses(NamedTuple):
     """Links as used by authors. Where they are unknown, each post is its own."""
 
-    together: sparse.csr_array  # (authors, links)
+    together: sparse.csc_array  # (authors, links)
     posts: np.ndarray  # (authors,)
     expected: np.ndarray  # (links,)
 

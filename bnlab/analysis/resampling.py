@@ -34,7 +34,7 @@ def return_rates(
 
     words, positions = np.unique([first, second], return_inverse=True)
     chances = _resampled_chances(test, words, lots, draws)
-    by_lot = (membership(lots, n_lots) @ test.joint(first, second)).tocsc()
+    by_lot = membership(lots, n_lots) @ test.joint(first, second)
     parts = (slice(at, at + _PAIRS_PER_TASK) for at in range(0, len(first), _PAIRS_PER_TASK))
     tasks = [
         (chances, draws, by_lot[:, part], *positions.reshape(2, -1)[:, part], signs[part], bar)

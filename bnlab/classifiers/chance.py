@@ -14,6 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse, special
 
+from bnlab.classifiers.inputs import compact
 from bnlab.common.kernels import kernel
 
 # The shortest length of each band. Bands widen, so that a long post is not alone in its own.
@@ -99,11 +100,9 @@ def p_values(z: np.ndarray) -> np.ndarray:
     return 2 * special.ndtr(-np.abs(z))
 
 
-def membership(codes: np.ndarray, n_codes: int) -> sparse.csr_array:
+def membership(codes: np.ndarray, n_codes: int) -> sparse.csc_array:
     """Shape (n_codes, rows): multiplying by it sums the rows that share a code."""
-    return sparse.csc_array(
-        (np.ones(len(codes)), codes, np.arange(len(codes) + 1)), (n_codes, len(codes))
-    ).tocsr()
+    return compact(np.ones(len(codes)), codes, np.arange(len(codes) + 1), n_codes)
 
 
 def _coupling(rates: np.ndarray, length_variance: np.ndarray) -> np.ndarray:

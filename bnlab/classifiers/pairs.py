@@ -89,7 +89,7 @@ class PairTest:
     def spread(self, uses: sparse.csc_array) -> tuple[np.ndarray, np.ndarray]:
         """For each column of `uses`: how many authors hold it, and the largest one's share."""
         assert self.authors is not None
-        by_author = (membership(self.authors, self.authors.max() + 1) @ uses).tocsc()
+        by_author = membership(self.authors, self.authors.max() + 1) @ uses
         largest = by_author.max(axis=0).toarray()
         return np.diff(by_author.indptr), largest / np.maximum(np.diff(uses.indptr), 1)
 
@@ -97,9 +97,11 @@ class PairTest:
         """Whether enough authors use each pair or, for words that avoid each other, each word."""
         if self.authors is None or not len(z):
             return np.ones(len(z), dtype=bool)
-        each_word = self._wide(self.indicators.present)
-        together = self._wide(self.joint(first, second))
-        return np.where(z > 0, together, each_word[first] & each_word[second])
+        wide = self._wide(self.joint(first, second))
+        if (avoid := z < 0).any():
+            each_word = self._wide(self.indicators.present)
+            wide[avoid] = each_word[first[avoid]] & each_word[second[avoid]]
+        return wide
 
     def significant(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """`first`, `second` and z of the pairs that pass the test, whoever uses them."""
