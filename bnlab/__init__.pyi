@@ -39,3 +39,5 @@ from .classifiers.greedy import SuperParentTAN as SuperParentTAN
 from .analysis.evidence import PairEvidence as PairEvidence
 from .analysis.evidence import edge_evidence as edge_evidence
 from .classifiers.supported import SupportedTAN as SupportedTAN
+from .analysis.evolution_run import run_evolution as run_evolution
+from .views.edges import inspect_edges as inspect_edges

@@ -1,0 +1,114 @@
+"""Typed words in, plain data out: what the inspector knows about any words of a corpus."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import groupby, pairwise
+
+import pandas as pd
+
+from bnlab.analysis.contrasts import neighbours
+from bnlab.analysis.evidence import Pair, PairEvidence
+from bnlab.analysis.group import Group
+from bnlab.analysis.usage import Usage
+from bnlab.common.errors import BnlabError
+
+# Arrows, however typed, and whatever else may stand between two words. JavaScript reads it too.
+SEPARATOR = r'[\s,;<>=→←↔⇒⟶➔➜–—"“”«»-]+'
+LONGEST_PATH = 12
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Subject:
+    """A group to inspect.
+
+    Attributes
+    ----------
+    pairs : the evidence for any two words of the group's corpus.
+    edges : each network's edges by its name: parent, child, verdict and sign, strongest first.
+    notes : a sentence on each network, by its name.
+    """
+
+    group: Group
+    pairs: PairEvidence
+    edges: Mapping[str, pd.DataFrame]
+    notes: Mapping[str, str] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        return f"Subject({self.group.name!r})"
+
+    @cached_property
+    def usage(self) -> Usage:
+        return Usage(self.group)
+
+    def knows(self, *words: str) -> bool:
+        """Whether all of `words` are in the corpus that this group is a part of."""
+        return all(self.group.counts.column(word) is not None for word in words)
+
+    def describe(self, pairs: Sequence[Pair], n_posts: int) -> pd.DataFrame:
+        """The columns of `edge_evidence` and of `Usage.of`, for the pairs that the corpus has.
+
+        A word paired with itself gets its usage alone.
+        """
+        known = {word for word in {word for pair in pairs for word in pair} if self.knows(word)}
+        pairs = [pair for pair in pairs if known.issuperset(pair)]
+        frame = pd.DataFrame(pairs, columns=["parent", "child"]).join(self.usage.of(pairs, n_posts))
+        links = frame.index[frame["parent"] != frame["child"]]
+        evidence = self.pairs.of([pairs[row] for row in links]).set_axis(links)
+        return frame.join(evidence.drop(columns=["parent", "child", "together"]))
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What `look_up` found.
+
+    Attributes
+    ----------
+    words : the words asked for, as the corpus spells them.
+    unknown : the near matches of each word that the corpus lacks.
+    tables : `Subject.describe` by group, unless a word is unknown. A path has a row for each step.
+        A lone word has its own row, then one for each word of the vocabulary that it is linked to.
+    """
+
+    words: list[str]
+    unknown: dict[str, list[str]]
+    tables: dict[str, pd.DataFrame]
+
+
+def look_up(subjects: Sequence[Subject], query: str, n_posts: int = 30) -> Answer:
+    """Answer "popular→Chile", "popular -> chile", a longer path or one word, in every group."""
+    words = read_query(subjects, query)
+    unknown = {
+        word: subjects[0].group.counts.near_matches(word)
+        for word in words
+        if not any(subject.knows(word) for subject in subjects)
+    }
+    if unknown or not words:
+        return Answer(words, unknown, {})
+    tables = {
+        subject.group.name: subject.describe(_pairs_to_describe(subject, words), n_posts)
+        for subject in subjects
+    }
+    return Answer(words, {}, tables)
+
+
+def read_query(subjects: Sequence[Subject], query: str) -> list[str]:
+    """The words of a query, each as the corpus spells it or, if it is unknown, as it was typed."""
+    typed = [word for word in re.split(SEPARATOR, query) if word]
+    if len(typed) > LONGEST_PATH:
+        raise BnlabError(f"A path can have at most {LONGEST_PATH} words.")
+    return [word for word, _ in groupby(_spelling(subjects, word) for word in typed)]
+
+
+def _spelling(subjects: Sequence[Subject], word: str) -> str:
+    return next((str(one.pairs.spelling(word)) for one in subjects if one.knows(word)), word)
+
+
+def _pairs_to_describe(subject: Subject, words: list[str]) -> list[Pair]:
+    if len(words) > 1:
+        return list(pairwise(words))
+    if not subject.knows(word := words[0]):
+        return []
+    linked = neighbours(word, {subject.group.name: subject.pairs})["neighbour"]
+    return [(word, other) for other in [word, *linked]]

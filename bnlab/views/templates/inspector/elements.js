@@ -1,0 +1,34 @@
+// module.js.jinja joins the scripts of this folder into one module, so none imports another.
+
+/** Build an element. Strings become text nodes, so users' text is never read as markup. */
+function h(selector, properties = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = Object.assign(document.createElement(tag || "div"), properties);
+  element.classList.add(...classes);
+  return fill(element, ...children);
+}
+
+function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter((child) => child || child === 0));
+  return element;
+}
+
+function button(selector, label, onclick, pressed = null) {
+  return h(`button${selector}`, { type: "button", onclick, ariaPressed: pressed }, label);
+}
+
+const whole = (value) => Math.round(value).toLocaleString("en");
+const rounded = (value) => (value >= 100 ? whole(value) : value.toFixed(value < 1 ? 2 : 1));
+const percent = (share) => `${(100 * share).toFixed(share > 0 && share < 0.1 ? 1 : 0)}%`;
+const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s"}`;
+const listed = (items) => new Intl.ListFormat("en-GB").format(items);
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+
+/** A word without its case and accents, as bnlab.common.folding.fold gives it. */
+function fold(word) {
+  const decomposed = word.normalize("NFKD").toLowerCase().replaceAll("ß", "ss").replaceAll("ς", "σ");
+  return decomposed.replace(/[\u0300-\u0302\u0304-\u036f]|(?<!n)\u0303/g, "").normalize("NFC");
+}
+
+const pairKey = (words) => words.map(fold).sort().join(" ");
+const steps = (path) => path.slice(1).map((word, index) => [path[index], word]);
