@@ -105,7 +105,7 @@ def guess_class_signs(classes: list[Any]) -> dict[Any, float]:
 
 
 def _probability_present(part: Sample, encoding: Encoding, alpha: float) -> np.ndarray:
-    """The smoothed share of rows in which each feature is not zero (for labels: not the commonest)."""
+    """The smoothed share of rows in which each feature is not zero, or not its commonest label."""
     counts = count(part, lay_out(Structure.naive(part.n_features), part))[:, 0]
     firsts = encoding.starts[:-1]
     present = np.add.reduceat(counts * (encoding.levels != 0), firsts)

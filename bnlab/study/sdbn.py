@@ -1,4 +1,4 @@
-"""The [sdbn] section of study.toml, and the cached stages behind notebook 09."""
+"""The [sdbn] section of study.toml."""
 
 from typing import Literal
 

@@ -78,7 +78,7 @@ def find_terms(texts: Iterable[object], language: str, lexicon: Lexicon | None) 
 def _of_words(
     term_of_word: np.ndarray, ids: np.ndarray, negated: np.ndarray | bool
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Each token's term, and the terms' names. Each has a twin for tokens that a negation reaches."""
+    """Each token's term, and the terms' names. Each term has a twin for negated tokens."""
     codes, names = pd.factorize(term_of_word)
     terms = codes[ids]
     return terms + len(names) * (negated & (terms != NO_TERM)), np.append(names, names + NEGATED)

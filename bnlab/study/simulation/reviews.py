@@ -24,7 +24,9 @@ DOMAINS = {
         "constant static, fell apart, tinny, uncomfortable, faulty",
     ),
 }
-PRAISE = "great, good, excellent, perfect, wonderful, nice, amazing, superb, solid, lovely, best buy"
+PRAISE = (
+    "great, good, excellent, perfect, wonderful, nice, amazing, superb, solid, lovely, best buy"
+)
 COMPLAINTS = "bad, poor, terrible, awful, useless, disappointing, cheap, annoying, worst ever"
 VERDICTS = {
     "positive": "I highly recommend it, I love it, Five stars, Worth every penny, Very happy",

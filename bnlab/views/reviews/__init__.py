@@ -1,0 +1,1 @@
+"""Notebook 09: the second paper's tables, figures and networks."""
