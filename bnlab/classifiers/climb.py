@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from bnlab.classifiers.counts import require_room
-from bnlab.classifiers.forests import TIE_BREAK, count_stored_pairs
+from bnlab.classifiers.forests import TIE_BREAK
 from bnlab.classifiers.groups import Folds, Group
 from bnlab.classifiers.moves import (
     Effects,
@@ -17,8 +17,10 @@ from bnlab.classifiers.moves import (
     margins_of,
     work_out,
 )
+from bnlab.common.errors import BnlabError
 from bnlab.common.kernels import in_threads
 
+MAX_STORED_PAIRS = 100_000_000  # the moves then list their rows in up to 1.6 GB
 MOVES_PER_BATCH = 2_000
 LIKELIHOOD_DECIMALS = 6  # smaller gains and differences are rounding errors
 
@@ -42,8 +44,7 @@ class Climb:
 
     def __init__(self, folds: Folds, used: bool) -> None:
         sample = folds.sample
-        require_room(float(sample.sizes.sum()) ** 2 * folds.counts.size)
-        count_stored_pairs(sample.by_row.indptr)
+        _require_room_for_moves(folds)
         self.folds, self.nothing = folds, sample.n_features
         self.groups = [folds.group((feature,), used) for feature in range(sample.n_features)]
         self.groups.append(folds.group(()))
@@ -135,3 +136,14 @@ class Climb:
         closest = np.argsort(np.abs(margins)).astype(np.int32)
         by_state = closest[self._states_by_row[closest].tocsc().indices]
         return Standing(self._scores, y, self.folds.of_row, margins, closest, by_state)
+
+
+def _require_room_for_moves(folds: Folds) -> None:
+    require_room(float(folds.sample.sizes.sum()) ** 2 * folds.counts.size)
+    lengths = np.diff(folds.sample.by_row.indptr).astype(np.int64)
+    n_pairs = (lengths * (lengths - 1) // 2).sum()
+    if n_pairs > MAX_STORED_PAIRS:
+        raise BnlabError(
+            f"The rows hold {n_pairs:,} pairs of values other than their features' commonest; a "
+            f"greedy search takes at most {MAX_STORED_PAIRS:,}. Use fewer rows or features, or TAN."
+        )

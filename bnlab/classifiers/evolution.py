@@ -1,8 +1,10 @@
 """An evolution strategy over the weights from which a spanning tree is grown."""
 
-from collections.abc import Callable, Generator
+from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple
+from contextlib import contextmanager
+from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -11,19 +13,17 @@ from bnlab.classifiers.spanning import grow_tree
 from bnlab.common.kernels import kernel
 from bnlab.common.tasks import thread_count
 
+MOST_THREADS = 4  # a generation is too short to pay for waking more
+REMEMBERED_TREES = 5_000
 _FORBIDDEN = np.float32(-np.inf).view(np.int32)
 
-
-class Generation(NamedTuple):
-    """The trees born in one generation, (trees, features) of parents, and their fitness."""
-
-    trees: np.ndarray
-    fitness: np.ndarray
+# The loss of some trees on the kth of n shares of the rows, given `(k, n)`. Shares add up.
+Loss = Callable[[np.ndarray, tuple[int, int]], np.ndarray]
 
 
 def evolve(
     founders: np.ndarray,
-    fitness_of: Callable[[np.ndarray], np.ndarray],
+    loss_of: Loss,
     *,
     n_features: int,
     root: int,
@@ -31,68 +31,95 @@ def evolve(
     sigma: float,
     parents_survive: bool,
     random: np.random.RandomState,
-) -> Generator[Generation, None, None]:
-    """Yield the founders' generation, then each one after it, without end.
+) -> Generator[tuple[np.ndarray, np.ndarray], None, None]:
+    """Yield the trees and losses of the founders, then of each generation's children, without end.
 
-    `founders` is (mu, pairs): weights in the order of `np.tril_indices(n_features, -1)`.
-    `fitness_of` maps trees to numbers to maximise, and is called from several threads.
-    Each child has a random stream of its own, so the number of threads changes nothing.
+    `founders` is (mu, pairs): weights in the order of `np.tril_indices(n_features, -1)`. Trees are
+    (trees, features) of parents. Each child has a random stream of its own, so with losses that
+    are whole numbers, the number of threads changes nothing.
     """
     mu, n_pairs = founders.shape
     # Individuals keep their place for life, and children are born into the places of the dead.
     weights = np.zeros((mu + lam, n_pairs + n_pairs % 2), np.float32)
     weights[:mu, :n_pairs] = founders
-    trees, fitness = np.empty((mu + lam, n_features), np.int32), np.empty(mu + lam)
-    parents, children = np.arange(mu), np.arange(mu, mu + lam)
-    _grow_trees(weights, parents, root, trees)
-    fitness[parents] = fitness_of(trees[parents])
-    yield Generation(trees[parents], fitness[parents])
+    trees, losses = np.empty((mu + lam, n_features), np.int32), np.full(mu + lam, np.inf)
+    newborn, parents = np.arange(mu), np.arange(mu, mu + lam)
+    for founder in newborn:
+        _grow_from_pairs(weights[founder], root, trees[founder])
 
-    def raise_children(places: np.ndarray, sources: np.ndarray, streams: np.ndarray) -> None:
-        _mutate(weights, places, sources, streams, sigma)
-        _grow_trees(weights, places, root, trees)
-        fitness[places] = fitness_of(trees[places])
-
-    parents = parents[np.argsort(-fitness[parents], kind="stable")]
-    n_threads, turns = min(thread_count(), lam), np.arange(lam) % mu
-    shares = [slice(lam * k // n_threads, lam * (k + 1) // n_threads) for k in range(n_threads)]
-    # One pool serves the whole run: a generation is over in the time that starting one takes.
-    with ThreadPoolExecutor(n_threads) as pool:
+    with _team() as in_shares:
+        losses_of = _remembering(lambda unseen: sum(in_shares(partial(loss_of, unseen))))
         while True:
-            births = children, parents[turns], random.randint(2**63, size=lam, dtype=np.int64)
-            own, *others = ([column[share] for column in births] for share in shares)
-            running = [pool.submit(raise_children, *other) for other in others]
-            raise_children(*own)
-            for future in running:
-                future.result()
-            yield Generation(trees[children], fitness[children])
+            losses[newborn] = losses_of(trees[newborn])
+            yield trees[newborn], losses[newborn]
 
             if not parents_survive:
-                fitness[parents] = -np.inf
+                losses[parents] = np.inf
             # A child that ties with a parent replaces it, so that the search can cross a plateau.
-            everyone = np.concatenate([children, parents])
-            ranked = everyone[np.argsort(-fitness[everyone], kind="stable")]
-            parents, children = ranked[:mu], ranked[mu:]
+            everyone = np.concatenate([newborn, parents])
+            ranked = everyone[np.argsort(losses[everyone], kind="stable")]
+            parents, newborn = ranked[:mu], ranked[mu:]
+            streams = random.randint(2**63, size=lam, dtype=np.int64)
+            births = np.column_stack([newborn, parents[np.arange(lam) % mu], streams])
+            in_shares(partial(_breed, weights, births, sigma, root, trees))
+
+
+def _remembering(score: Callable[[np.ndarray], Any]) -> Callable[[np.ndarray], list[float]]:
+    """Score each distinct tree once. On a few dozen features, most children's trees are repeats."""
+    known: dict[bytes, float] = {}
+
+    def look_up(trees: np.ndarray) -> list[float]:
+        if len(known) > REMEMBERED_TREES:
+            known.clear()
+        keys = [tree.tobytes() for tree in trees]
+        unseen = {key: place for place, key in enumerate(keys) if key not in known}
+        if unseen:
+            known.update(zip(unseen, score(trees[list(unseen.values())]), strict=True))
+        return [known[key] for key in keys]
+
+    return look_up
+
+
+@contextmanager
+def _team() -> Iterator[Callable[[Callable[[tuple[int, int]], Any]], list[Any]]]:
+    """Give a function that runs `job((k, n))` on each of n threads, the caller's among them.
+
+    The threads last for the whole run: starting them takes as long as a generation.
+    """
+    n = min(thread_count(), MOST_THREADS)
+    with ThreadPoolExecutor(n) as pool:
+
+        def in_shares(job: Callable[[tuple[int, int]], Any]) -> list[Any]:
+            others = [pool.submit(job, (k, n)) for k in range(1, n)]
+            return [job((0, n)), *(other.result() for other in others)]
+
+        yield in_shares
 
 
 @kernel
-def _mutate(
-    weights: np.ndarray, places: np.ndarray, sources: np.ndarray, streams: np.ndarray, sigma: float
+def _breed(
+    weights: np.ndarray,
+    births: np.ndarray,
+    sigma: float,
+    root: int,
+    trees: np.ndarray,
+    share: tuple[int, int],
 ) -> None:
-    for k in range(len(places)):
-        add_gaussian_steps(weights[sources[k]], sigma, streams[k], weights[places[k]])
+    """Each row of `births` is a child's place, its parent's place, and its random stream."""
+    for birth in range(share[0], len(births), share[1]):
+        child, parent, stream = births[birth, 0], births[birth, 1], births[birth, 2]
+        add_gaussian_steps(weights[parent], sigma, stream, weights[child])
+        _grow_from_pairs(weights[child], root, trees[child])
 
 
 @kernel
-def _grow_trees(weights: np.ndarray, places: np.ndarray, root: int, trees: np.ndarray) -> None:
-    n_features = trees.shape[1]
-    square = np.zeros((n_features, n_features), np.int32)
-    for place in places:
-        bits = weights[place].view(np.int32)
-        for i in range(n_features):
-            row = bits[i * (i - 1) // 2 :]
-            for j in range(i):
-                square[i, j] = row[j]
-            for j in range(i):
-                square[j, i] = row[j]
-        grow_tree(square, _FORBIDDEN, root, trees[place])
+def _grow_from_pairs(weights: np.ndarray, root: int, tree: np.ndarray) -> None:
+    bits, square = weights.view(np.int32), np.empty((len(tree), len(tree)), np.int32)
+    for i in range(len(tree)):
+        row = bits[i * (i - 1) // 2 :]
+        square[i, i] = _FORBIDDEN
+        for j in range(i):
+            square[i, j] = row[j]
+        for j in range(i):
+            square[j, i] = row[j]
+    grow_tree(square, _FORBIDDEN, root, tree)

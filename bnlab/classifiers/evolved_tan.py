@@ -9,7 +9,7 @@ import pandas as pd
 from sklearn.utils import check_random_state
 
 from bnlab.classifiers.base import NetworkClassifier
-from bnlab.classifiers.evolution import evolve
+from bnlab.classifiers.evolution import Loss, evolve
 from bnlab.classifiers.forests import ForestScorer
 from bnlab.classifiers.network import estimate
 from bnlab.classifiers.sample import Sample
@@ -113,7 +113,7 @@ class EvolvedTAN(NetworkClassifier):
         random = check_random_state(self.random_state)
         generations = evolve(
             self._founders(sample, random),
-            self._fitness(sample),
+            self._loss(sample, random),
             n_features=sample.n_features,
             root=self._root_index(self.root),
             lam=self.lam,
@@ -124,7 +124,8 @@ class EvolvedTAN(NetworkClassifier):
         columns = HISTORY[:-1] if test is None else HISTORY
         rows, best_fitness, test_accuracy = [], -np.inf, []
         with closing(generations):
-            for number, (trees, fitness) in zip(range(self.n_iter + 1), generations, strict=False):
+            for number, (trees, errors) in zip(range(self.n_iter + 1), generations, strict=False):
+                fitness = (sample.n_rows - errors) / sample.n_rows
                 winner = fitness.argmax()
                 if fitness[winner] > best_fitness:
                     best, best_fitness = Structure.from_tree(trees[winner]), fitness[winner]
@@ -141,9 +142,8 @@ class EvolvedTAN(NetworkClassifier):
     def _founders(self, sample: Sample, random: np.random.RandomState) -> np.ndarray:
         return random.random_sample((self.mu, sample.n_features * (sample.n_features - 1) // 2))
 
-    def _fitness(self, sample: Sample) -> Callable[[np.ndarray], np.ndarray]:
-        scorer = ForestScorer(sample, sample, self.alpha)
-        return lambda trees: scorer.correct(trees) / sample.n_rows
+    def _loss(self, sample: Sample, random: np.random.RandomState) -> Loss:
+        return ForestScorer(sample, sample, self.alpha).errors
 
     def _require_room_for_population(self, n_features: int) -> None:
         n_weights = (self.mu + self.lam) * n_features**2 // 2

@@ -5,7 +5,7 @@ term for each edge whose two ends are both stored. All the terms that any tree c
 worked out once. Trees then sit side by side in SIMD lanes, so one pass over the rows serves all.
 """
 
-from typing import NamedTuple
+from collections.abc import Iterator
 
 import numpy as np
 from scipy import sparse
@@ -13,22 +13,14 @@ from scipy import sparse
 from bnlab.classifiers.counts import require_room
 from bnlab.classifiers.encoding import GAP
 from bnlab.classifiers.sample import Sample
-from bnlab.common.errors import BnlabError
+from bnlab.classifiers.structure import NO_PARENT
 from bnlab.common.kernels import kernel
 
-MAX_STORED_PAIRS = 100_000_000  # indexing them takes up to 1.6 GB
-LANES = 48  # trees x rival classes in one pass; more would push the scores out of the cache
+# These two keep a block's log-odds in the cache.
+LANES = 64  # forests x rival classes
+ROWS_PER_BLOCK = 1024
 # `predict` gives a tie to the first class. Handicapping later ones keeps rounding from deciding.
 TIE_BREAK = 1e-9
-
-
-class RowIndex(NamedTuple):
-    """Each row's stored values, and the rows that hold each pair of them."""
-
-    value_starts: np.ndarray
-    values: np.ndarray
-    pair_starts: np.ndarray  # the pair u < v is number u * n_values + v
-    pair_rows: np.ndarray
 
 
 class ForestScorer:
@@ -36,6 +28,9 @@ class ForestScorer:
 
     Without gaps, the result is that of a refit. A gap is not summed out, which would take a pass
     over the tree for each row: its feature is skipped and its children depend on the class alone.
+
+    `forests` is always (forests, features) of parents. A thread passes `share=(k, n)` to take the
+    kth of n shares of the rows.
     """
 
     def __init__(self, train: Sample, test: Sample, alpha: float) -> None:
@@ -43,25 +38,37 @@ class ForestScorer:
         # A feature's values are its codes, then its gap. A root's parent is a last, one-valued one.
         self._starts = np.cumsum([0, *(train.sizes + has_gap), 1])
         require_room(float(self._starts[-1]) ** 2 * train.n_classes)
-        # Rows of one length follow each other, so that the processor foresees each loop's end.
-        order = np.lexsort((test.y, np.diff(test.by_row.indptr)))
-        self.y = test.y[order]
-        self._index = _index_rows(self._indicators(test)[order])
         self._terms = self._count_terms(train, has_gap, alpha)
         prior = np.log(train.class_counts + alpha) - TIE_BREAK * np.arange(train.n_classes)
         self._prior = prior[1:] - prior[0]
+        # Rows of one length follow each other, so that the processor foresees each loop's end.
+        self.order = np.lexsort((test.y, np.diff(test.by_row.indptr)))
+        rows, self._y = self._indicators(test)[self.order], test.y[self.order]
+        # Unsigned positions spare the kernel a test for negative ones.
+        self._row_starts, self._values = (
+            rows.indptr.astype(np.uint32),
+            rows.indices.astype(np.uint32),
+        )
 
-    def correct(self, forests: np.ndarray) -> np.ndarray:
-        """How many rows each forest gets right. `forests` is (forests, features) of parents."""
+    def errors(self, forests: np.ndarray, share: tuple[int, int] = (0, 1)) -> np.ndarray:
+        """How many rows each forest gets wrong."""
+        counts = np.zeros(len(forests), np.int64)
         step = max(1, LANES // len(self._prior))
-        parts = (forests[first : first + step] for first in range(0, len(forests), step))
-        return np.concatenate([_count_correct(self.log_odds(part), self.y) for part in parts])
+        for first in range(0, len(forests), step):
+            for odds, y in self.log_odds(forests[first : first + step], share):
+                _count_errors(odds, y, counts[first : first + step])
+        return counts
 
-    def log_odds(self, forests: np.ndarray) -> np.ndarray:
-        """Each later class against the first, (rows in the order of `y`, classes - 1, forests)."""
-        odds = np.empty((len(self.y), len(self._prior), len(forests)))
-        _fill_log_odds(forests, self._starts, self._terms, self._prior, self._index, odds)
-        return odds
+    def log_odds(
+        self, forests: np.ndarray, share: tuple[int, int] = (0, 1)
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Blocks of rows in `order`: log-odds against class 0 (rows, classes - 1, forests), and y."""
+        pair_places, lanes = _gather_terms(forests, self._starts, self._terms, self._prior)
+        for first in range(share[0] * ROWS_PER_BLOCK, len(self._y), share[1] * ROWS_PER_BLOCK):
+            y = self._y[first : first + ROWS_PER_BLOCK]
+            row_starts = self._row_starts[first : first + len(y) + 1]
+            odds = _add_terms(row_starts, self._values, pair_places, lanes)
+            yield odds.reshape(len(y), -1, len(forests)), y
 
     def _indicators(self, sample: Sample) -> sparse.csr_array:
         """(rows, values) of 0 and 1, in which the commonest values' columns are empty."""
@@ -97,96 +104,71 @@ class ForestScorer:
         return terms
 
 
-def count_stored_pairs(indptr: np.ndarray) -> int:
-    """How many pairs of stored values share a row of a CSR matrix. Too many to index is an error."""
-    lengths = np.diff(indptr).astype(np.int64)
-    n_pairs = int((lengths * (lengths - 1) // 2).sum())
-    if n_pairs > MAX_STORED_PAIRS:
-        raise BnlabError(
-            f"The rows hold {n_pairs:,} pairs of values other than their features' commonest; this "
-            f"search takes at most {MAX_STORED_PAIRS:,}. Use fewer rows or features, or TAN."
-        )
-    return n_pairs
-
-
-def _index_rows(indicators: sparse.csr_array) -> RowIndex:
-    # Unsigned positions spare the kernels a test for negative ones.
-    index = RowIndex(
-        indicators.indptr.astype(np.uint32),
-        indicators.indices.astype(np.uint32),
-        np.zeros(indicators.shape[1] ** 2 + 2, np.uint32),
-        np.empty(count_stored_pairs(indicators.indptr), np.uint32),
-    )
-    _sort_rows_by_pair(index, indicators.shape[1])
-    return index
-
-
 @kernel
-def _sort_rows_by_pair(index: RowIndex, n_values: int) -> None:
-    """A counting sort: the first pass counts each pair's rows, and the second places them."""
-    for placing in (False, True):
-        for row in range(len(index.value_starts) - 1):
-            for later in range(index.value_starts[row], index.value_starts[row + 1]):
-                for earlier in range(index.value_starts[row], later):
-                    pair = index.values[earlier] * n_values + index.values[later]
-                    if placing:
-                        index.pair_rows[index.pair_starts[pair + 1]] = row
-                    index.pair_starts[pair + 2 - placing] += 1
-        if not placing:
-            for pair in range(1, len(index.pair_starts)):
-                index.pair_starts[pair] += index.pair_starts[pair - 1]
+def _gather_terms(
+    forests: np.ndarray, starts: np.ndarray, terms: np.ndarray, prior: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return `pair_places` and `lanes`, which has a column for each rival class and forest.
 
-
-@kernel
-def _fill_log_odds(
-    forests: np.ndarray,
-    starts: np.ndarray,
-    terms: np.ndarray,
-    prior: np.ndarray,
-    index: RowIndex,
-    odds: np.ndarray,
-) -> None:
-    n_rows, n_rivals, n_forests = odds.shape
-    n_features, n_values, n_lanes = forests.shape[1], len(terms), n_rivals * n_forests
-    constant, by_value = np.zeros(n_lanes), np.zeros((n_values, n_lanes))
+    Row 0 of `lanes` is the constant, row v the term of the stored value v, and row
+    `pair_places[v, u]` that of the pair u < v, where it is an edge of any of the forests.
+    """
+    n_forests, n_features = forests.shape
+    n_places = len(terms)
+    pair_places = np.zeros((n_places, n_places), np.uint32)
     for forest in range(n_forests):
-        for c in range(n_rivals):
-            lane = c * n_forests + forest
-            constant[lane] = prior[c]
-            for child in range(n_features):
-                parent = forests[forest, child] % (n_features + 1)
-                u, v = starts[parent], starts[child]
-                constant[lane] += terms[u, v, c]
-                for stored in range(u + 1, starts[parent + 1]):
-                    by_value[stored, lane] += terms[stored, v, c]
-                for stored in range(v + 1, starts[child + 1]):
-                    by_value[stored, lane] += terms[u, stored, c]
-
-    lanes = odds.reshape(n_rows, n_lanes)
-    for row in range(n_rows):
-        for lane in range(n_lanes):
-            lanes[row, lane] = constant[lane]
-        for entry in range(index.value_starts[row], index.value_starts[row + 1]):
-            value = index.values[entry]
-            for lane in range(n_lanes):
-                lanes[row, lane] += by_value[value, lane]
-
-    for child in range(n_features):
-        for forest in range(n_forests):
-            parent = forests[forest, child] % (n_features + 1)
+        for child in range(n_features):
+            parent = n_features if forests[forest, child] == NO_PARENT else forests[forest, child]
             for u in range(starts[parent] + 1, starts[parent + 1]):
                 for v in range(starts[child] + 1, starts[child + 1]):
-                    pair = min(u, v) * n_values + max(u, v)
-                    for c in range(n_rivals):
-                        term = terms[u, v, c]
-                        for entry in range(index.pair_starts[pair], index.pair_starts[pair + 1]):
-                            odds[index.pair_rows[entry], c, forest] += term
+                    if not pair_places[max(u, v), min(u, v)]:
+                        pair_places[max(u, v), min(u, v)] = n_places
+                        n_places += 1
+
+    lanes = np.zeros((n_places, len(prior) * n_forests))
+    for forest in range(n_forests):
+        for c in range(len(prior)):
+            lanes[0, c * n_forests + forest] = prior[c]
+        for child in range(n_features):
+            parent = n_features if forests[forest, child] == NO_PARENT else forests[forest, child]
+            for u in range(starts[parent], starts[parent + 1]):
+                for v in range(starts[child], starts[child + 1]):
+                    place = 0 if u == starts[parent] else u
+                    if v > starts[child]:
+                        place = np.int64(pair_places[max(u, v), min(u, v)]) if place else v
+                    for c in range(len(prior)):
+                        lanes[place, c * n_forests + forest] += terms[u, v, c]
+    return pair_places, lanes
 
 
 @kernel
-def _count_correct(odds: np.ndarray, y: np.ndarray) -> np.ndarray:
+def _add_terms(
+    row_starts: np.ndarray, values: np.ndarray, pair_places: np.ndarray, lanes: np.ndarray
+) -> np.ndarray:
+    """For each row, the sum of the rows of `lanes` that apply to it."""
+    odds = np.empty((len(row_starts) - 1, lanes.shape[1]))
+    places = np.empty(len(lanes) + 1, np.uint32)
+    for row in range(len(odds)):
+        n_places = np.uint64(0)
+        for later in range(row_starts[row], row_starts[row + 1]):
+            value = places[n_places] = values[later]
+            n_places += np.uint64(1)
+            for earlier in range(row_starts[row], later):
+                place = places[n_places] = pair_places[value, values[earlier]]
+                n_places += np.uint64(place != 0)
+        for lane in range(lanes.shape[1]):
+            odds[row, lane] = lanes[0, lane]
+        for k in range(n_places):
+            place = places[k]
+            for lane in range(lanes.shape[1]):
+                odds[row, lane] += lanes[place, lane]
+    return odds
+
+
+@kernel
+def _count_errors(odds: np.ndarray, y: np.ndarray, errors: np.ndarray) -> None:
     n_rows, n_rivals, n_forests = odds.shape
-    correct, last_miss = np.full(n_forests, n_rows), np.full(n_forests, -1)
+    last_miss = np.full(n_forests, -1)
     for row in range(n_rows):
         own = y[row] - 1
         for c in range(n_rivals):
@@ -194,6 +176,5 @@ def _count_correct(odds: np.ndarray, y: np.ndarray) -> np.ndarray:
             for forest in range(n_forests):
                 rival = 0.0 if c == own else odds[row, c, forest]
                 missed = rival > (0.0 if own < 0 else odds[row, own, forest])
-                correct[forest] -= missed & (last_miss[forest] != row)
+                errors[forest] += missed & (last_miss[forest] != row)
                 last_miss[forest] = row if missed else last_miss[forest]
-    return correct

@@ -132,9 +132,9 @@ class SuperParentTAN(HillClimbTAN):
             stars = np.tile(forest.parents, (n_features, 1))
             stars[edges[:, 0], edges[:, 1]] = edges[:, 0]
             candidates = np.unique(edges[:, 0])
-            correct = sum(in_threads(methodcaller("correct", stars[candidates]), scorers))
+            errors = sum(in_threads(methodcaller("errors", stars[candidates]), scorers))
             star_likelihood = np.bincount(edges[:, 0], likelihood)[candidates]
-            best = candidates[np.lexsort((-star_likelihood, -correct))[0]]
+            best = candidates[np.lexsort((-star_likelihood, errors))[0]]
             yield lambda moves, best=best: forest.allows(moves) & (moves[:, 0] == best)
 
 
