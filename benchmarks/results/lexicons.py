@@ -1,12 +1,11 @@
-"""How well each Spanish lexicon agrees with people: python benchmarks/results/lexicons.py"""
-
-from pathlib import Path
+"""How well each Spanish lexicon agrees with the labels that people gave to tweets."""
 
 from sklearn.metrics import accuracy_score, f1_score
 
 import bnlab
+from benchmarks.harness import SHARED
 
-DATA = Path(__file__).resolve().parents[3] / "shared" / "data"
+DATA = SHARED / "data"
 
 
 def read_lines(kind: str) -> list[str]:

@@ -35,7 +35,7 @@ class Corpus:
     tokens : their words in order, with stop words and punctuation, for counting opinion words.
     steps : a row for each step that ran: posts and words changed, posts and words left.
     corrections : the words that were respelt, with columns step, typed, became and uses.
-    notes : sentences on the steps that could not run in this language.
+    notes : a sentence for each step that could not run in this language.
     """
 
     language: str
@@ -44,7 +44,7 @@ class Corpus:
     tokens: Tokens
     steps: pd.DataFrame
     corrections: pd.DataFrame
-    notes: list[str]
+    notes: dict[str, str]
 
     def __repr__(self) -> str:
         return f"Corpus({len(self.counts):,} of {len(self.kept):,} posts kept)"
@@ -106,8 +106,8 @@ def tokenize(
     `stop_words`, a file or a list, replaces the bundled Spanish or English ones.
     """
     cleaner = _Cleaner(texts, language, _dropping_nothing(cleaning), None, stop_words, ())
-    for note in cleaner.notes:
-        warnings.warn(note, stacklevel=2)
+    if "stop words" in cleaner.notes:
+        warnings.warn(cleaner.notes["stop words"], stacklevel=2)
     tokens = cleaner.tokens.matched()
     words = tokens.words[tokens.ids].tolist()
     return [words[start:stop] for start, stop in itertools.pairwise(tokens.starts.tolist())]
@@ -138,7 +138,7 @@ class _Cleaner:
         self.language = language = languages.language_code(language)
         self.steps: list[tuple[str, int, int, int, int]] = []
         self.corrections: list[tuple[str, str, str, int]] = []
-        self.notes: list[str] = []
+        self.notes: dict[str, str] = {}
         meant = frozenset(map(fold, keep_words))
         series = as_texts(texts)
         self.kept = np.ones(len(series), bool)
@@ -203,7 +203,7 @@ class _Cleaner:
         if languages.can_identify(self.language):
             self.drop("other languages", languages.in_other_language(self.tokens, self.language))
         else:
-            self.notes.append(
+            self.notes["other languages"] = (
                 f'bnlab cannot recognise the language "{self.language}", so posts in other '
                 "languages were kept."
             )
@@ -212,13 +212,13 @@ class _Cleaner:
         if self.language in languages.BUNDLED:
             self._respell("spelling", correct_spelling(self.tokens, self.language, meant))
         else:
-            self.notes.append("Spelling is corrected in Spanish and English only, so it was not.")
+            self.notes["spelling"] = "bnlab corrects spelling in Spanish and English only."
 
     def _remove_stop_words(self, source: StopWords, meant: frozenset[str]) -> None:
         if source is not None:
             stop_words = read_stop_words(source)
         elif not (stop_words := languages.bundled_list("stop_words", self.language)):
-            self.notes.append(
+            self.notes["stop words"] = (
                 f'bnlab has no stop words for the language "{self.language}", so none were '
                 "removed. Give a file of them, one a line, as stop_words."
             )

@@ -23,7 +23,7 @@ _SIGNS = {
     **dict.fromkeys(["neutral", "neutro", "neutra", "neu", "both", "none", "na", "nan", ""], 0),
 }
 _SIDE = re.compile(r"(?<![a-z])(pos|neg)(?![a-z])|(pos)itiv|(neg)ativ")
-_HEADERS = {"word", "words", "term", "terms", "palabra", "palabras", "termino"}
+_HEADERS = {"word", "words", "term", "palabra", "palabras", "score", "polarity", "sentiment"}
 _SHAPES = (
     "Give a table of words with their polarity (positive or negative, or a number above or below "
     'zero), or two lists of words in files with "positive" and "negative" in their names.'
@@ -124,8 +124,10 @@ def _mapping_entries(mapping: Mapping[object, object]) -> Entries:
 
 def _file_entries(name: str, rows: Rows) -> Entries:
     side = _side(name)
-    if side and not any(_sign(cell) == -side for row in rows for cell in row[1:]):
-        return [(row[0], side) for row in rows if fold(row[0]) not in _HEADERS]
+    others = [cell for row in rows for cell in row[1:]]
+    if side and not any(_sign(cell) == -side for cell in others):
+        words = [row[0] for row in rows] + [cell for cell in others if _sign(cell) is None]
+        return [(word, side) for word in words if fold(word) not in _HEADERS]
     return _table_entries(rows, name)
 
 

@@ -67,8 +67,22 @@ def score_corpus(
     return _score(corpus.tokens, corpus.language, lexicon, negation, neutral, threshold)
 
 
-def label_scores(scores: np.ndarray, neutral: Neutral, threshold: float) -> pd.Categorical:
-    """The class of each score."""
+def opinion_words(corpus: Corpus, lexicon: Lexicon) -> pd.DataFrame:
+    """The lexicon's words in the corpus, those in most posts first: polarity, posts and uses."""
+    polarity = _polarities(corpus.tokens, lexicon)
+    counts = corpus.tokens.without(polarity == 0).count()
+    words = pd.DataFrame(
+        {"polarity": polarity, "posts": (counts > 0).sum(axis=0), "uses": counts.sum(axis=0)},
+        corpus.tokens.words,
+    )
+    return words[polarity != 0].sort_values("posts", ascending=False, kind="stable")
+
+
+def _polarities(tokens: Tokens, lexicon: Lexicon) -> np.ndarray:
+    return tokens.among(lexicon.positive).astype(np.int8) - tokens.among(lexicon.negative)
+
+
+def _label_scores(scores: np.ndarray, neutral: Neutral, threshold: float) -> pd.Categorical:
     if neutral not in ("neutral", "negative"):
         raise BnlabError(f'neutral must be "neutral" or "negative", not {neutral!r}.')
     if not 0 < threshold < 1:
@@ -89,13 +103,12 @@ def _score(
     neutral: Neutral,
     threshold: float,
 ) -> pd.DataFrame:
-    polarity = tokens.among(lexicon.positive).astype(np.int8) - tokens.among(lexicon.negative)
-    signs = polarity[tokens.ids]
+    signs = _polarities(tokens, lexicon)[tokens.ids]
     if negation:
         signs[find_negated(tokens, language)] *= -1
     positive, negative = tokens.per_post(signs > 0), tokens.per_post(signs < 0)
     scores = (positive - negative) / (positive + negative + 2)
-    labels = label_scores(scores, neutral, threshold)
+    labels = _label_scores(scores, neutral, threshold)
     return pd.DataFrame(
         {"positive": positive, "negative": negative, "score": scores, "label": labels}
     )

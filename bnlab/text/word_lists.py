@@ -77,7 +77,9 @@ def _check_size(size: int) -> None:
 
 def _text_rows(text: str) -> Rows:
     lines = [line.strip(" ") for line in text.splitlines()]
-    lines = [line for line in lines if line.strip() and not line.startswith(("#", "; ", ";;"))]
+    lines = [
+        line for line in lines if line.strip("; \t") and not line.startswith(("#", "; ", ";;"))
+    ]
     # The first separator that most lines hold: with semicolons, a comma is a decimal point.
     separator = next(
         (mark for mark in "\t;|, " if 2 * sum(mark in line for line in lines) > len(lines)), "\t"
