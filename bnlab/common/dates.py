@@ -44,7 +44,7 @@ def parse_times(
         ) from None
     if pd.api.types.is_datetime64_any_dtype(cells):
         return _in_utc(cells, zone).dt.tz_convert(zone)
-    text = as_names(cells).dropna()
+    text = as_names(cells).loc[lambda names: names.str.contains(r"\d")]  # pandas would read "now".
     numeric = text.str.fullmatch(r"\d+([.,]\d+)?([eE]\+?\d+)?")
     numbers = _from_numbers(text[numeric].str.replace(",", ".").astype(float), zone)
     words = _from_words(_year_first(text[~numeric], order, section), zone)
@@ -107,7 +107,7 @@ def _from_words(text: pd.Series, zone: zoneinfo.ZoneInfo) -> pd.Series:
     parsed = pc.strptime(pa.array(text), _TWITTER, "us", error_is_null=True)
     tweeted = parsed.to_pandas().set_axis(text.index).dt.tz_localize("UTC").dropna()
     text = text.drop(tweeted.index)
-    text = text.str.replace(r" (UTC|GMT)$", "Z", regex=True)
+    text = text.str.replace(r"(\d) (UTC|GMT)$", r"\1Z", regex=True)
     zoned = text.str.contains(r":\d\d(?:\.\d+)? ?(?:Z|[+-]\d\d(?::?\d\d)?)$")
     times = pd.concat(
         _in_utc(

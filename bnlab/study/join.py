@@ -114,7 +114,7 @@ def _only(candidates: list[str], name: str) -> str:
 def _linked(
     links: pd.DataFrame, direct: Directory, authors: set[str], notes: list[str]
 ) -> Directory:
-    """Read the links through the column that names most members and that which names most authors."""
+    """Read the links through the two columns that name the most members and authors."""
     names = links.apply(as_names)
     keys = names.map(person_key, na_action="ignore")
     known = {name: set(keys[name].dropna()) for name in keys}
@@ -147,11 +147,13 @@ def _linked(
             own.append(member)
     if unknown:
         notes.append(
-            f"The links name {counted(len(unknown), 'member')} not in the votes: {listing(unknown, 5)}."
+            f"The links name {counted(len(unknown), 'member')} not in the votes: "
+            f"{listing(unknown, 5)}."
         )
     if shared := [key for key in linked if len(linked[key]) > 1 and key in authors]:
         notes.append(
-            f"The links give several members for {counted(len(shared), 'author')}: {listing(shared, 3)}."
+            f"The links give several members for {counted(len(shared), 'author')}: "
+            f"{listing(shared, 3)}."
         )
     return linked
 

@@ -5,7 +5,7 @@ import copy
 import os
 import tomllib
 import warnings
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any
 
@@ -43,10 +43,10 @@ def create_study(
     based_on: str | None = None,
     settings: Entries | None = None,
 ) -> list[str]:
-    """Read the files, write study.toml and the notebooks into `folder`, and say what was understood.
+    """Write study.toml and the notebooks into `folder`, and say what was understood of the files.
 
-    `settings` is shaped like study.toml. `based_on` names a built-in study that supplies whatever is
-    not given. Files stay where they are, and a data frame is saved in the folder. Nothing is
+    `settings` is shaped like study.toml. `based_on` names a built-in study that supplies whatever
+    is not given. Files stay where they are, and a data frame is saved in the folder. Nothing is
     overwritten, and an error leaves nothing behind.
     """
     folder = Path(folder).expanduser().resolve()
@@ -87,9 +87,10 @@ def create_study(
         if table is not None:
             entries.setdefault(section, {})["file" if name == section else name] = _absolute(table)
     left_out = _write(folder, _with_paths(entries, lambda path: _seen_from(folder, path)), frames)
+    written = len(bundled_notebooks()) - len(left_out)
     return [
         *sentences,
-        f"Wrote study.toml and {counted(len(list(folder.glob('0*.ipynb'))), 'notebook')} in {folder}.",
+        f"Wrote study.toml and {counted(written, 'notebook')} in {folder}.",
         *(f"  {note}" for note in left_out),
         "In that folder, `bnlab report` writes the report and `bnlab lab` opens the notebooks.",
     ]
@@ -152,9 +153,7 @@ def _about_language(study: Study, language: str) -> list[str]:
     assert settings.texts
     sentences = [f"The language is {BUNDLED.get(language, repr(language))}."]
     if language not in BUNDLED and not (settings.labels.lexicon or settings.texts.label):
-        sentences.append(
-            "bnlab has no lexicon for it. Give yours in labels.lexicon before you run the study."
-        )
+        sentences.append("bnlab has no lexicon for it. The study needs yours, in labels.lexicon.")
     if language not in BUNDLED and not settings.texts.stop_words:
         sentences.append("bnlab has no stop words for it. Give yours in texts.stop_words.")
     if settings.texts.label:
@@ -214,7 +213,7 @@ def _as_list(value: Any) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
-def _with_paths(entries: Entries, change: Any) -> Entries:
+def _with_paths(entries: Entries, change: Callable[[str], str]) -> Entries:
     """`entries`, with `change` applied to every setting that names a file."""
     for keys in entries.values():
         for key in FILE_KEYS:

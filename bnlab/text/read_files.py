@@ -62,7 +62,7 @@ def read_file(
 ) -> pd.DataFrame:
     """One file as a table. Plain text is a post a line if it is `alone`, and else one document.
 
-    `wanted` are the keys of the columns that may be used, and `texts` of those that may be the text.
+    `wanted` are the keys of the columns that may be used; `texts` of those that may be the text.
     """
     suffix = path.suffix.lower()
     if suffix in (*JSON_SUFFIXES, ".js", ".review", *_DOCUMENTS):

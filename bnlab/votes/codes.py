@@ -9,8 +9,8 @@ from bnlab.common.errors import BnlabError
 from bnlab.common.folding import fold
 
 _WORDS = {
-    "yea": "yea, yeas, yes, y, aye, yay, for, in favor, in favour, true, paired yea, announced yea, "
-    "si, s, a favor, favor, afirmativo, afirmativa, apruebo, aprueba, sim",
+    "yea": "yea, yeas, yes, y, aye, yay, for, in favor, in favour, true, paired yea, "
+    "announced yea, si, s, a favor, favor, afirmativo, afirmativa, apruebo, aprueba, sim",
     "nay": "nay, nays, no, n, against, false, paired nay, announced nay, "
     "en contra, contra, negativo, negativa, rechazo, rechaza, nao",
     "abstain": "abstain, abstained, abstains, abstention, present, "

@@ -71,10 +71,9 @@ def load_votes(
         if not isinstance(source, pd.DataFrame):
             coded.index += 1  # People count a file's rows from one.
         coded = arrange(coded, notes, given, member=member, ballot=ballot, vote=vote, rows=rows)
-    codes = coded.codes
+    votes = _decode(coded.codes, coded.meanings | given, abstentions, notes)
     if start or end:
-        codes = _between(codes, _ballot_days(coded, dates, date_order), start, end, notes)
-    votes = _decode(codes, coded.meanings | given, abstentions, notes)
+        votes = _between(votes, _ballot_days(coded, dates, date_order), start, end, notes)
     votes, details = _merge_repeated_members(votes, coded.details, notes)
     if members is not None:
         details = add_details(details, read_table(members, notes), notes)
@@ -111,9 +110,10 @@ def _decode(
     if unknown := sorted(counts.keys() - meanings.keys(), key=lambda code: (counts[code], code)):
         row, column = np.argwhere(codes.to_numpy() == unknown[0])[0]
         raise BnlabError(
-            f"The votes are coded {listing(found)}, and the meaning of {listing(sorted(unknown))} is not "
-            f"certain ({codes.index[row]!r} has {unknown[0]!r} on {codes.columns[column]!r}). List the "
-            "codes in the settings votes.yea, votes.nay, votes.abstain and votes.missing."
+            f"The votes are coded {listing(found)}, and the meaning of {listing(sorted(unknown))} "
+            f"is not certain ({codes.index[row]!r} has {unknown[0]!r} on "
+            f"{codes.columns[column]!r}). List the codes in the settings votes.yea, votes.nay, "
+            "votes.abstain and votes.missing."
         )
     if not {"yea", "nay"} & set(meanings.values()):
         raise BnlabError("The table holds no yea or nay. Check that it is the file of votes.")
@@ -189,7 +189,7 @@ def _ballot_days(coded: CodedVotes, dates: Source | None, order: DateOrder | Non
 
 
 def _between(
-    codes: pd.DataFrame, days: pd.Series, start: Day, end: Day, notes: list[str]
+    votes: pd.DataFrame, days: pd.Series, start: Day, end: Day, notes: list[str]
 ) -> pd.DataFrame:
     try:
         first, last = (
@@ -205,4 +205,4 @@ def _between(
             f"to {days.max()}."
         )
     notes.append(f"Left out {counted((~inside).sum(), 'ballot')} not from {first} to {last}.")
-    return codes.loc[:, inside]
+    return votes.loc[:, inside]

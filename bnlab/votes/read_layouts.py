@@ -19,7 +19,7 @@ from bnlab.common.columns import (
 )
 from bnlab.common.errors import BnlabError
 from bnlab.votes.codes import WORDS, as_codes
-from bnlab.votes.read_members import DETAILS, IDS, NAMES, names_of
+from bnlab.votes.read_members import DETAILS, IDS, names_of
 
 MAX_CELLS = 50_000_000
 Rows = Literal["members", "ballots"]
@@ -132,7 +132,7 @@ def _columns_of_votes(
     for column in positions.T:
         spread[np.unique(column)] += 1
     usual = spread >= max(2, len(names) / 4)
-    usual[:-1] |= pd.Index(values).isin([*WORDS, *given])
+    usual[:-1] |= pd.Index(values).isin([*WORDS, *given, "1", "0", "-1", "6", "9"])
     filled = positions >= 0
     agreeing, total = (usual[positions] & filled).sum(axis=0), filled.sum(axis=0)
     few_values = np.array([len(np.unique(column)) <= 12 for column in positions.T], dtype=bool)
@@ -143,7 +143,7 @@ def _columns_of_votes(
     if voting.any() and "#" in (shape := shapes[voting].mode()[0]):
         alike = (shapes == shape).to_numpy()
         voting |= alike
-        if alike.sum() >= 0.9 * voting.sum():
+        if alike.sum() >= 0.75 * voting.sum():
             voting[: alike.argmax()] &= shapes[: alike.argmax()].str.contains("#").to_numpy(bool)
     run = np.flatnonzero(voting)
     return names[run[0] : run[-1] + 1] if len(run) else []
