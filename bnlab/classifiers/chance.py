@@ -19,6 +19,9 @@ from bnlab.common.kernels import kernel
 
 # The shortest length of each band. Bands widen, so that a long post is not alone in its own.
 LENGTH_BANDS = np.array([0, 2, 3, 4, 5, 6, 8, 11, 15, 21, 30, 45, 70, 110, 180, 300, 500, 1000])
+# Chance given length is approximate, and enough posts make any error significant. So a pair must
+# depart from it by more than this log odds ratio, which is about its excess over its variance.
+NEGLIGIBLE_LOG_ODDS = 0.05
 
 
 class Chance(NamedTuple):
@@ -53,7 +56,8 @@ def _deviate(excess: float, variance: float, third: float) -> float:
     Most pairs are expected together less than once, where excess / sd is far too bold. So a long
     tail is read from the Poisson law of the same variance and skew, by the root of its deviance.
     """
-    sign, distance = np.sign(excess), abs(excess) - 0.5  # counts are whole numbers
+    sign = np.sign(excess)
+    distance = abs(excess) - 0.5 - NEGLIGIBLE_LOG_ODDS * variance  # 0.5: counts are whole numbers
     if distance <= 0 or variance < 1e-9:
         return 0.0
     z = sign * distance / np.sqrt(variance)

@@ -127,7 +127,7 @@ def test_p_is_near_fishers_and_never_smaller(a, b, both):
     X[:a, 0] = X[a - both : a - both + b, 1] = 1
     z = pair_test(X, np.zeros(5_000, int)).z(np.array([0]), np.array([1]), np.array([float(both)]))
     exact = stats.norm.isf(stats.hypergeom.sf(both - 1, 5_000, a, b))
-    assert exact - 0.5 < z[0] <= exact + 0.01
+    assert 0.8 * exact < z[0] <= exact + 0.01
 
 
 def test_q_is_benjamini_and_hochbergs_whatever_the_blocks(monkeypatch):
