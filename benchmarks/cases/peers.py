@@ -1,4 +1,4 @@
-"""Other tools on the jobs of classifiers.py, where they are installed.
+"""Other tools on the jobs of classifiers.py and reviews.py, where they are installed.
 
 R and Java time themselves, once the data is loaded and after a run to warm up.
 """
@@ -15,9 +15,10 @@ from sklearn.naive_bayes import BernoulliNB, CategoricalNB
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OrdinalEncoder
 
-from benchmarks.cases.classifiers import TABLES
+from benchmarks.cases import classifiers, reviews
 from benchmarks.harness import Case, NotInstalled, Seconds
 
+TABLES = classifiers.TABLES | reviews.TABLES
 SCRIPTS = Path(__file__).resolve().parents[1] / "peers"
 WEKA_JAR = Path(os.environ.get("WEKA_JAR", "/usr/share/java/weka.jar"))  # Debian's
 
@@ -92,6 +93,7 @@ JOBS = [
     ("bnlearn", bnlearn, "TAN", [*USUAL, "1,000 words"]),
     ("Weka", weka, "TAN", USUAL),
     ("Weka", weka, "K2Network", USUAL),
+    ("Weka", weka, "SDBN", reviews.TABLES),  # Weka has no SDBN, and runs its K2
     ("Weka", weka, "AODE", USUAL),
     ("pgmpy", pgmpy, "TAN", ["kr.vs.kp"]),
 ]

@@ -136,7 +136,7 @@ def _run_split(
                 seen = rows_seen(True, trial.repeats)
                 bins = FrozenEstimator(bins.fit(X[seen], y[seen]))
             model = _model(trial, bins, domain.priors_of(words[: trial.words]))
-        return model.fit(X[train], y[train]).score(X[test], y[test])
+        return np.mean(model.fit(X[train], y[train]).predict(X[test]) == y[test])
 
     results = pd.DataFrame(trials).assign(accuracy=[accuracy(trial) for trial in trials])
     return results.assign(domain=group.name, split=number)

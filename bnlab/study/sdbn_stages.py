@@ -24,6 +24,8 @@ from bnlab.common.errors import BnlabError
 from bnlab.study import downloads
 from bnlab.study.study import Study
 from bnlab.text.extracts import Subjectivity
+from bnlab.text.languages import BUNDLED
+from bnlab.text.lexicon import Lexicon
 from bnlab.text.priors import lexicon_priors, read_sentiwordnet
 
 PAPER_SIZES = (10, 20, 30, 50, 100)
@@ -110,16 +112,23 @@ class SdbnExperiments:
         quoted = pd.read_csv(DATA / "published" / "orimaye-2016.csv", index_col=[0, 1, 2])
         return quoted.reindex([(model, words, score)])[own].iloc[0].dropna()
 
+    @property
+    def _lexicon(self) -> Lexicon:
+        """Empty where a study has its own labels and a language with no bundled lexicon."""
+        if self.study.settings.labels.lexicon or self.study.corpus.language in BUNDLED:
+            return self.study.lexicon
+        return Lexicon(frozenset(), frozenset(), "no lexicon")
+
     def _make_domains(self) -> dict[str, Domain]:
         study, plan = self.study, self.settings
         if plan.priors == "sentiwordnet":
             priors = read_sentiwordnet(downloads.fetch("lexicons/SentiWordNet_3.0.0.txt"))
         else:
-            priors = lexicon_priors(study.lexicon)
+            priors = lexicon_priors(self._lexicon)
         if plan.subjectivity == "pang-lee":
             subjectivity = Subjectivity.from_pang_lee(downloads.fetch("amazon/subjectivity.zip"))
         else:
-            subjectivity = Subjectivity.from_lexicon(study.lexicon)
+            subjectivity = Subjectivity.from_lexicon(self._lexicon)
         copies, tokens = study.selected["text"].value_counts(), study.corpus.tokens
         seed = study.settings.seed
         return {

@@ -39,4 +39,4 @@ def lexicon_priors(lexicon: Lexicon) -> pd.Series:
     """Priors by word from lists of opinion words: 0.5 for a positive one, -0.5 for a negative."""
     priors = dict.fromkeys(lexicon.positive, LEXICON_STRENGTH)
     priors |= dict.fromkeys(lexicon.negative, -LEXICON_STRENGTH)
-    return pd.Series(priors, name="prior").sort_index()
+    return pd.Series(priors, dtype=float, name="prior").sort_index()

@@ -53,7 +53,9 @@ class Terms:
 def find_terms(texts: Iterable[object], language: str, lexicon: Lexicon | None) -> Terms:
     """The terms of each text. Stop words, punctuation and emoji count; case and accents do not."""
     tokens = split_texts(texts)
-    folded = tokens.renamed(np.where(tokens.kinds == MENTION, "@", tokens.keys))
+    # A few symbols fold to text with a space, which could pass for a pair.
+    keys = strings(key.replace(" ", "") for key in tokens.keys)
+    folded = tokens.renamed(np.where(tokens.kinds == MENTION, "@", keys))
     negated = find_negated(folded, language) if language in BUNDLED else False
     stems = (
         word[:STEM_LETTERS] + "…" if len(word) >= STEM_LETTERS else None for word in folded.words

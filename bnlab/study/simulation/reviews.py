@@ -3,31 +3,29 @@
 import numpy as np
 import pandas as pd
 
-REVIEWS_PER_DOMAIN = 1000
+REVIEWS_PER_DOMAIN = 2000  # as in the paper
 REPEATED_SHARE = 0.04
 
 # For each domain: its things, its own praise, and its own complaints. Two-word entries are links.
 DOMAINS = {
     "toasters": (
         "toaster lever tray dial cord slot timer handle",
-        "easy clean, evenly browned, sturdy, quick, compact",
-        "burnt smell, stopped working, flimsy, uneven, rusty",
+        "user friendly, well built, sturdy, quick, compact",
+        "badly made, dangerously hot, flimsy, uneven, rusty",
     ),
     "novels": (
         "novel plot ending narrator dialogue chapter villain setting",
-        "page turner, beautifully written, gripping, moving, witty",
-        "cardboard characters, badly edited, boring, predictable, tedious",
+        "beautifully written, well paced, gripping, moving, witty",
+        "badly edited, far fetched, boring, predictable, tedious",
     ),
     "headphones": (
         "headset cable bass battery case microphone fit volume",
-        "crystal clear, deep sound, comfortable, light, reliable",
-        "constant static, fell apart, tinny, uncomfortable, faulty",
+        "crystal clear, well balanced, comfortable, light, reliable",
+        "poorly made, painfully tight, tinny, uncomfortable, faulty",
     ),
 }
-PRAISE = (
-    "great, good, excellent, perfect, wonderful, nice, amazing, superb, solid, lovely, best buy"
-)
-COMPLAINTS = "bad, poor, terrible, awful, useless, disappointing, cheap, annoying, worst ever"
+PRAISE = "great, good, excellent, perfect, wonderful, nice, amazing, superb, solid, lovely"
+COMPLAINTS = "bad, poor, terrible, awful, useless, disappointing, cheap, annoying"
 VERDICTS = {
     "positive": "I highly recommend it, I love it, Five stars, Worth every penny, Very happy",
     "negative": "A waste of money, I want a refund, One star, Customer service was rude, Avoid it",
@@ -44,7 +42,7 @@ FACTS = (
 FILLERS = {
     "day": "Monday Tuesday Wednesday Thursday Friday Saturday Sunday",
     "season": "spring summer autumn winter January March June October December",
-    "person": "sister brother cousin neighbour colleague teacher uncle aunt nephew lodger student",
+    "person": "sister brother cousin neighbour colleague teacher niece friend nephew lodger student",
     "place": "office garage attic cabin library station hotel school basement garden studio shed",
 }
 
@@ -63,14 +61,12 @@ def simulate_reviews(seed: int = 0) -> pd.DataFrame:
 
 def _review(random: np.random.Generator, domain: str, label: str) -> str:
     things, own_praise, own_complaints = DOMAINS[domain]
-    qualities = {
-        "positive": f"{PRAISE}, {own_praise}".split(", "),
-        "negative": f"{COMPLAINTS}, {own_complaints}".split(", "),
-    }
+    qualities = {"positive": (PRAISE, own_praise), "negative": (COMPLAINTS, own_complaints)}
     other = {"positive": "negative", "negative": "positive"}
 
     def pick(options: list[str] | tuple[str, ...]) -> str:
-        return options[random.integers(len(options))]
+        # As with real words, the first of a list are used far more than the last.
+        return options[int((len(options) + 1) ** random.random()) - 1]
 
     def mood() -> str:
         # Reviewers also mention what went the other way: the paper's "thwarted expectations".
@@ -81,10 +77,9 @@ def _review(random: np.random.Generator, domain: str, label: str) -> str:
         return pick(FACTS).format(thing=pick(things.split()), **words)
 
     def opinion() -> str:
-        side = mood()
-        negated = random.random() < 0.15
-        quality = f"not {pick(qualities[other[side]])}" if negated else pick(qualities[side])
-        return pick(OPINIONS).format(pick(things.split()), quality)
+        side, negated = mood(), random.random() < 0.15
+        quality = pick(pick(qualities[other[side] if negated else side]).split(", "))
+        return pick(OPINIONS).format(pick(things.split()), f"not {quality}" if negated else quality)
 
     sentences = [fact() for _ in range(1 + random.poisson(1.5))]
     sentences += [opinion() for _ in range(1 + random.poisson(2.5))]

@@ -78,8 +78,8 @@ def show_table_1(experiments: SdbnExperiments) -> None:
     display.finding(
         f"SDBN matched {_labels(experiments)} on {_mean(experiments, sdbn):.1f}% of unseen texts, "
         f"against {_mean(experiments, experiments.accuracy(MAJORITY)):.1f}% for always guessing "
-        "the commonest class. Its lead over the baseline network was "
-        f"{_gain(experiments, sdbn, experiments.accuracy(BASELINE_BN))}, and over naive Bayes "
+        "the commonest class. It differed from the baseline network by "
+        f"{_gain(experiments, sdbn, experiments.accuracy(BASELINE_BN))}, and from naive Bayes by "
         f"{_gain(experiments, sdbn, experiments.accuracy(BASELINE_NB))}."
     )
 
@@ -145,14 +145,20 @@ def show_bins(experiments: SdbnExperiments) -> None:
         for name, model in experiments.models.items()
     ]
     display.say(f"Words that keep more than one bin, even given all the texts: {'; '.join(kept)}.")
+    presence = accuracy(SDBN_MODEL, bins=False)
+    display.finding(
+        f"On words that are simply present or absent, SDBN scored {_mean(experiments, presence):.1f}%. "
+        "That differs from its accuracy on the paper's bins by "
+        f"{_gain(experiments, presence, accuracy(SDBN_MODEL))}."
+    )
 
 
 def show_priors_off(experiments: SdbnExperiments) -> None:
     """What the sentiment priors contribute."""
     columns = {
-        f"{form}: {model}": experiments.accuracy(model, bins=bins)
+        f"{form}: {name}": experiments.accuracy(model, bins=bins)
         for form, bins in (("Bins", True), ("Presence", False))
-        for model in (SDBN_MODEL, NO_PRIORS, PLAIN_K2)
+        for name, model in (("SDBN", SDBN_MODEL), ("priors off", NO_PRIORS), ("K2", PLAIN_K2))
     }
     _show(experiments, columns, "Test accuracy (%) with the sentiment priors on and off.")
     gain = _gain(experiments, experiments.accuracy(SDBN_MODEL), experiments.accuracy(NO_PRIORS))
@@ -174,8 +180,8 @@ def show_text_classifier(experiments: SdbnExperiments) -> None:
     ours = columns[TEXT_CLASSIFIER]
     display.finding(
         f"TextClassifier, which reads every word and word pair, was right on "
-        f"{_mean(experiments, ours):.1f}% of unseen texts. Its lead over a linear support vector "
-        f"machine was {_gain(experiments, ours, columns[SVM])}."
+        f"{_mean(experiments, ours):.1f}% of unseen texts. It differed from a linear support vector "
+        f"machine by {_gain(experiments, ours, columns[SVM])}."
     )
 
 
