@@ -26,7 +26,7 @@ class Subject:
     Attributes
     ----------
     pairs : the evidence for any two words of the group's corpus.
-    edges : each network's edges by its name: parent, child, verdict and sign, strongest first.
+    edges : each network's edges by its name, as `edge_evidence` gives them.
     notes : a sentence on each network, by its name.
     """
 
@@ -53,10 +53,18 @@ class Subject:
         """
         known = {word for word in {word for pair in pairs for word in pair} if self.knows(word)}
         pairs = [pair for pair in pairs if known.issuperset(pair)]
-        frame = pd.DataFrame(pairs, columns=["parent", "child"]).join(self.usage.of(pairs, n_posts))
+        frame = self.usage.of(pairs, n_posts)
         links = frame.index[frame["parent"] != frame["child"]]
         evidence = self.pairs.of([pairs[row] for row in links]).set_axis(links)
         return frame.join(evidence.drop(columns=["parent", "child", "together"]))
+
+    def describe_word(self, word: str, n_posts: int) -> pd.DataFrame:
+        """A row for the word's usage, then the evidence for its `neighbours`."""
+        if not self.knows(word):
+            return self.describe([], n_posts)
+        links = neighbours(word, {word: self.pairs})
+        links = links.assign(parent=word, child=links.pop("neighbour")).drop(columns="group")
+        return pd.concat([self.usage.of([(word, word)], n_posts), links], ignore_index=True)
 
 
 @dataclass(frozen=True)
@@ -67,8 +75,8 @@ class Answer:
     ----------
     words : the words asked for, as the corpus spells them.
     unknown : the near matches of each word that the corpus lacks.
-    tables : `Subject.describe` by group, unless a word is unknown. A path has a row for each step.
-        A lone word has its own row, then one for each word of the vocabulary that it is linked to.
+    tables : by group, unless a word is unknown: `Subject.describe` of each step of the path, or
+        `Subject.describe_word` of a lone word.
     """
 
     words: list[str]
@@ -87,7 +95,9 @@ def look_up(subjects: Sequence[Subject], query: str, n_posts: int = 30) -> Answe
     if unknown or not words:
         return Answer(words, unknown, {})
     tables = {
-        subject.group.name: subject.describe(_pairs_to_describe(subject, words), n_posts)
+        subject.group.name: subject.describe(list(pairwise(words)), n_posts)
+        if len(words) > 1
+        else subject.describe_word(words[0], n_posts)
         for subject in subjects
     }
     return Answer(words, {}, tables)
@@ -103,12 +113,3 @@ def read_query(subjects: Sequence[Subject], query: str) -> list[str]:
 
 def _spelling(subjects: Sequence[Subject], word: str) -> str:
     return next((str(one.pairs.spelling(word)) for one in subjects if one.knows(word)), word)
-
-
-def _pairs_to_describe(subject: Subject, words: list[str]) -> list[Pair]:
-    if len(words) > 1:
-        return list(pairwise(words))
-    if not subject.knows(word := words[0]):
-        return []
-    linked = neighbours(word, {subject.group.name: subject.pairs})["neighbour"]
-    return [(word, other) for other in [word, *linked]]

@@ -23,7 +23,7 @@ class Usage:
         self.group = group
         # Posts are indexed in a fixed random order, so the first that hold a pair are a sample.
         self._rows = np.random.default_rng(0).permutation(len(group.posts))
-        self._posts = group.posts.iloc[self._rows]
+        self._posts = group.posts.filter(["author", "time", "label"]).iloc[self._rows]
         self.posts_by_word = sparse.csr_array((group.counts.matrix[self._rows] > 0).T)
         self.posts_by_word.sort_indices()
 
@@ -47,15 +47,15 @@ class Usage:
 
     def by_class(self, words: Sequence[str], classes: Sequence[object]) -> np.ndarray:
         """(words, classes): how many posts of each class hold each word."""
-        labels = pd.Categorical(self._posts["label"].to_numpy(), classes)
+        labels = pd.Categorical(self._posts["label"]).set_categories(classes)
         return _tally(self._holding([(word, word) for word in words]), labels).toarray()
 
     def of(self, pairs: Sequence[Pair], n_posts: int) -> pd.DataFrame:
         """A row for each pair of corpus words. A word paired with itself stands for that word.
 
-        The columns are `together`, the number of posts with both words; `posts`, up to `n_posts`
-        of their row numbers, drawn at random and from different authors first; and, where they
-        are known, `top_authors`, as (code in `authors`, posts), and the counts `by_period`.
+        The columns are `parent` and `child`; `together`, the number of posts with both; `posts`, up
+        to `n_posts` of their row numbers, drawn at random and from different authors first; and,
+        where known, `top_authors`, as (code in `authors`, posts), and the counts `by_period`.
         """
         holding = self._holding(pairs)
         columns = {"together": np.diff(holding.indptr), "posts": self._sample(holding, n_posts)}
@@ -66,7 +66,7 @@ class Usage:
             columns["top_authors"] = _firsts(records[order], tally.row, len(pairs), TOP_AUTHORS)
         if self.periods:
             columns["by_period"] = _tally(holding, self.periods[1]).toarray().tolist()
-        return pd.DataFrame(columns)
+        return pd.DataFrame(pairs, columns=["parent", "child"]).join(pd.DataFrame(columns))
 
     def _holding(self, pairs: Sequence[Pair]) -> sparse.csr_array:
         """(pairs, posts): true where the post holds both words."""

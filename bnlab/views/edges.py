@@ -61,7 +61,8 @@ def show_networks(study: Study) -> None:
         if edges.empty:
             display.say(f"{name}: {networks.summary}")
             continue
-        title = f"{name}: test accuracy {accuracy[FIRST]:.1%} (majority rate {accuracy['Majority']:.1%})"
+        title = f"{name}: test accuracy {accuracy[FIRST]:.1%}"
+        title += f" (majority rate {accuracy['Majority']:.1%})"
         caption = f"The supported word links of {name}. {networks.summary}"
         display.figure(network_figure(edges, title), caption, key=name == fullest)
     accuracy = pd.DataFrame({name: one.accuracy for name, one in study.networks.items()}).T

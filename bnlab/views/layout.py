@@ -120,7 +120,7 @@ def _off_lines(points: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.
     # With each line turned to run from 0 to 1, the imaginary part is the distance from it.
     turned = (points[:, None] - points[first]) * (1 / lines)
     push = np.maximum(22 - np.abs(turned.imag) * lengths, 0) * (np.abs(turned.real - 0.5) < 0.48)
-    return 0.4 * (push * np.sign(turned.imag)) @ (1j * lines / lengths)
+    return 0.6 * (push * np.sign(turned.imag)) @ (1j * lines / lengths)
 
 
 def _apart(points: np.ndarray, widths: np.ndarray) -> np.ndarray:

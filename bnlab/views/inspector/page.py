@@ -12,15 +12,17 @@ import pandas as pd
 
 from bnlab.analysis.evidence import Pair
 from bnlab.analysis.lookup import Subject, read_query
+from bnlab.analysis.verdicts import NO_EVIDENCE
 from bnlab.common.folding import fold
 from bnlab.views.inspector.script import script
 from bnlab.views.inspector.sheets import sheet
 from bnlab.views.templating import TEMPLATES
 
 MAX_BYTES = 7_500_000  # which leaves room for a page's figures under 10 MB
-POSTS_OF_A_LINK, POSTS_OF_ANY_PAIR = 4, 2
+POSTS_OF_A_LINK, POSTS_OF_ANY_PAIR = 5, 2
 # Shared out among the groups. At these sizes the data pack into less than MAX_BYTES.
 _PAIRS, _POST_CHARACTERS = 80_000, 5_000_000
+_OUTSIDE_PAIRS = 150  # with a word outside the vocabulary, each of which needs a test of its own
 _MAX_WORDS = 150_000
 
 
@@ -32,8 +34,8 @@ def page_markup(subjects: Sequence[Subject], overview: dict[str, Any], posts_hid
     share = 1 / len(subjects)
     while True:
         room = 0 if posts_hidden else int(_POST_CHARACTERS * share)
-        pairs = [_pairs_to_carry(one, subjects, asked, int(_PAIRS * share)) for one in subjects]
-        sheets = [_sheet(*job, room) for job in zip(subjects, pairs, strict=True)]
+        pairs = [_pairs_to_carry(one, subjects, asked, share) for one in subjects]
+        sheets = [_sheet(*job, len(asked), room) for job in zip(subjects, pairs, strict=True)]
         packed = _pack(data | {"sheets": sheets})
         if len(packed) <= MAX_BYTES or not any(pairs):
             break
@@ -64,30 +66,38 @@ def _corpus_words(subjects: Sequence[Subject]) -> list[str]:
 
 
 def _pairs_to_carry(
-    subject: Subject, subjects: Sequence[Subject], asked: list[Pair], limit: int
+    subject: Subject, subjects: Sequence[Subject], asked: list[Pair], share: float
 ) -> list[Pair]:
-    """The group's edges and words, the edges of the others, then all pairs of its vocabulary."""
-
-    def edges(one: Subject) -> Iterable[Pair]:
-        for frame in one.edges.values():
-            yield from zip(frame["parent"], frame["child"], strict=True)
-
+    """The group's edges and words, the others' best edges, then all pairs of its vocabulary."""
     vocabulary = subject.pairs.words
-    everyones_words = dict.fromkeys(word for one in subjects for word in one.pairs.words)
+    edges = pd.concat(
+        [frame for one in subjects for frame in one.edges.values()], ignore_index=True
+    )
+    edges = edges[edges["verdict"] != NO_EVIDENCE].sort_values("p", kind="stable")
+    outside = edges[~edges[["parent", "child"]].isin(vocabulary).all(axis=1)]
     wanted = chain(
         asked,
-        edges(subject),
+        *map(_pairs, subject.edges.values()),
         ((word, word) for word in vocabulary),
-        *map(edges, subjects),
-        ((word, word) for word in everyones_words),
+        ((word, word) for one in subjects for word in one.pairs.words),
+        _distinct(_pairs(outside))[: int(_OUTSIDE_PAIRS * share)],
+        _pairs(edges.drop(outside.index)),
         ((other, word) for at, word in enumerate(vocabulary) for other in vocabulary[:at]),
     )
-    return list({frozenset(pair): pair for pair in islice(wanted, limit)}.values())
+    return _distinct(islice(wanted, int(_PAIRS * share)))
 
 
-def _sheet(subject: Subject, pairs: list[Pair], room: int) -> dict[str, Any]:
+def _pairs(edges: pd.DataFrame) -> Iterable[Pair]:
+    return zip(edges["parent"], edges["child"], strict=True)
+
+
+def _distinct(pairs: Iterable[Pair]) -> list[Pair]:
+    return list({frozenset(pair): pair for pair in pairs}.values())
+
+
+def _sheet(subject: Subject, pairs: list[Pair], n_asked: int, room: int) -> dict[str, Any]:
     table = subject.describe(pairs, POSTS_OF_A_LINK)
-    idle = table["verdict"] == "no evidence"
+    idle = (table["verdict"] == NO_EVIDENCE) & (table.index >= n_asked)
     table["posts"] = table["posts"].mask(idle, table["posts"].str[:POSTS_OF_ANY_PAIR])
     return sheet(subject, table, room)
 

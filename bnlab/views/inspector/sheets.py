@@ -1,5 +1,6 @@
 """A table of looked-up pairs as plain data for sheet.js, with the posts that it quotes."""
 
+import json
 from typing import Any
 
 import pandas as pd
@@ -19,18 +20,16 @@ def sheet(subject: Subject, table: pd.DataFrame, room: int) -> dict[str, Any]:
     uses = subject.usage.by_class(words, subject.pairs.classes).tolist()
     quotes = _Quotes(subject, words, room)
     numbers = [
-        [quotes.number(row, pair) for row in rows] if quotes.room > 0 else []
-        for rows, *pair in zip(table["posts"], table["parent"], table["child"], strict=True)
+        [quotes.number(row, pair) for row in rows] if rows and quotes.room > 0 else []
+        for rows, *pair in table[["posts", "parent", "child"]].fillna({"posts": 0}).to_numpy()
     ]
     # p serves only to rank a word's neighbours, and rounding would lose the order.
-    table = table.assign(posts=numbers, p=table["p"].rank(method="dense")).drop(columns="sign")
-    table = table.round(dict.fromkeys(table.select_dtypes(float), 2) | {"q": 4})
+    table = table.assign(posts=numbers, p=table["p"].rank(method="dense"))
     columns = {
-        name: column.astype(object).where(column.notna(), None).tolist()
-        for name, column in table.items()
+        name: column.to_json(orient="values", double_precision=4) for name, column in table.items()
     }
     return {
-        "columns": columns,
+        "columns": {name: json.loads(text) for name, text in columns.items()},  # NaN is now null
         "uses": list(zip(words, uses, strict=True)),
         "posts": quotes.posts(),
     }
@@ -40,15 +39,18 @@ class _Quotes:
     """Posts with their words found. A short post is stored once, however many pairs it serves."""
 
     def __init__(self, subject: Subject, words: list[str], room: int) -> None:
-        self.group, self.words, self.room = subject.group, words, room
+        self.group, self.room = subject.group, room
+        self._words = {self.group.counts.column(word): word for word in words}
         self._texts = self.group.posts["text"].array
         self._read: dict[int, tuple[str, list[Span]]] = {}
         self._quotes: dict[tuple[Any, ...], tuple[int, list[Any]]] = {}
 
     def number(self, row: int, pair: Pair | list[str]) -> int:
         if row not in self._read:
-            text = self._texts[row]
-            self._read[row] = text, self.group.counts.spans(text, self.words)
+            text, matrix = self._texts[row], self.group.counts.matrix
+            held = matrix.indices[matrix.indptr[row] : matrix.indptr[row + 1]].tolist()
+            words = [self._words[column] for column in held if column in self._words]
+            self._read[row] = text, self.group.counts.spans(text, words)
         text, spans = self._read[row]
         key = (row,) if len(text) <= WHOLE_POST else (row, *pair)
         if key not in self._quotes:
@@ -59,8 +61,8 @@ class _Quotes:
         return self._quotes[key][0]
 
     def posts(self) -> list[dict[str, Any]]:
-        quoted = self.group.posts.iloc[[key[0] for key in self._quotes]]
-        details = quoted.filter(["author", "time", "label"])
+        rows = [key[0] for key in self._quotes]
+        details = self.group.posts.filter(["author", "time", "label"]).iloc[rows]
         if "time" in details:
             details["time"] = details["time"].dt.tz_localize(None).dt.strftime("%Y-%m-%d")
         return [

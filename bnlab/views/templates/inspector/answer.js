@@ -54,7 +54,7 @@ function pairAnswer(view, words) {
     h("p.bn-reason", {}, record.reason, " ", placeInModels(view, words)),
     tiles(view, record),
     cards(view, record, words,
-      probabilityCard(view, record, words), view.groups.length > 1 && groupsCard(view, records)),
+      probabilityCard(view, record, words), view.groups.length > 1 && groupsCard(view, records, words)),
   ];
 }
 
@@ -84,13 +84,16 @@ function wordAnswer(view, word) {
 
 /** All that a page can say of words whose test it does not carry. */
 function countsOnly(view, words) {
+  if (!view.offline) {
+    return [heading(view, words), h("p.bn-reason", {}, `No ${view.noun} of ${view.group.name} holds this.`)];
+  }
   const columns = words.length > 1 ? [[words[0]], [words[1]], words] : [words];
   const counts = view.groups.map((_, index) => columns.map((some) => view.answer.count(index, some)));
   const names = columns.map((some) => (some.length > 1 ? "with both" : `with ${some[0]}`));
   return [
     heading(view, words),
-    h("p.bn-reason", {}, `This page carries the test and the ${view.noun}s for the words that the models see. `,
-      "For any other word, open this notebook with ", h("code", {}, "bnlab lab"), " and ask there."),
+    h("p.bn-reason", {}, `This page carries the test and the ${view.noun}s for the words that this ${view.kind}’s models see. `,
+      "For these words, open this notebook with ", h("code", {}, "bnlab lab"), " and ask there."),
     counts[0][0] !== undefined && card("counts", `Number of ${view.noun}s`,
       table([view.kind, ...names], counts.map((row, index) => [groupName(view, index), ...row.map(whole)]))),
   ];

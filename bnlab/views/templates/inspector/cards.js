@@ -1,6 +1,6 @@
 // The parts of an answer. `view` holds the study's overview, the chosen group and the actions.
 
-const POSTS_AT_FIRST = 4;
+const POSTS_AT_FIRST = 3;
 
 function card(name, title, ...content) {
   return h(`section.bn-card.bn-${name}`, {}, h(".bn-card-title", {}, title), ...content);
@@ -41,9 +41,10 @@ function postsCard(view, record, words) {
       fill(list, record.posts.map(post));
       more.remove();
     });
-  const sample = `Drawn at random${group.authors ? ", from different authors first" : ""}.`;
+  const sample = `${record.posts.length} of ${whole(record.together)}, drawn at random` +
+    `${group.authors ? " and from different authors first" : ""}.`;
   const rest = view.offline && ` The notebook shows ${record.posts.length ? "more" : "them"}.`;
-  return card("posts", `The ${counted(record.together, noun)} behind it`, list, more,
+  return card("posts", `The ${noun}s behind it`, list, more,
     record.posts.length < record.together &&
       aside(record.posts.length ? sample : `This page has no room for these ${noun}s.`, rest));
 }
@@ -64,7 +65,7 @@ function probabilityCard(view, record, [first, second]) {
       `then how many hold both, and how many would by chance.`));
 }
 
-function groupsCard(view, records) {
+function groupsCard(view, records, words) {
   const known = records.filter((record) => record?.together && record.ratio_high);
   const reach = Math.max(1, ...known.flatMap((one) => [one.ratio, one.ratio_high].map((ratio) => Math.abs(Math.log(ratio)))));
   const at = (ratio) => 100 * Math.min(1, Math.max(0, 0.3 + (0.68 * Math.log(ratio)) / reach));
@@ -73,6 +74,11 @@ function groupsCard(view, records) {
       h(".bn-range", { style: `left: ${at(record.ratio_low)}%; right: ${100 - at(record.ratio_high)}%` }),
       h(".bn-point", { style: `left: ${at(record.ratio)}%` }),
     ]);
+  const untested = (index) => {
+    if (!view.offline) return "a word is never used";
+    const count = view.answer.count(index, words);
+    return `${count === undefined ? "" : `${counted(count, view.noun)}; `}tested in the notebook`;
+  };
   const rows = records.map((record, index) => h(".bn-elsewhere", {},
     groupName(view, index),
     record ? [
@@ -80,7 +86,7 @@ function groupsCard(view, records) {
         known.includes(record) && `, ${rounded(record.ratio)}×`),
       badge(record.verdict),
       interval(record, view.groups[index].colour),
-    ] : h("span.bn-aside", {}, "only in the notebook")));
+    ] : h("span.bn-aside", {}, untested(index))));
   return card("groups", `The same pair in each ${view.kind}`, rows,
     aside("Times as often as chance, with the 95% interval. The upright line is chance."));
 }

@@ -5,7 +5,10 @@
 class Inspector {
   constructor(root, overview, lookUp) {
     Object.assign(this, overview, { lookUp, groupIndex: 0, networkIndex: 0, step: 0, hidden: new Set() });
-    this.graph = new Graph((words) => this.ask(words.join(" → ")));
+    this.graph = new Graph(async (words) => {
+      await this.ask(words.join(" → "));
+      this.panel.querySelector(".bn-reason")?.scrollIntoView({ block: "nearest", behavior: "smooth" });
+    });
     this.input = h("input", {
       type: "search",
       placeholder: "A word, a pair or a path: one -> two",
