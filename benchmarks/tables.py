@@ -12,13 +12,14 @@ UCI = ("car", "kr.vs.kp", "letter", "soybean", "vote")
 
 
 def in_form(matrix, form):
-    """A sparse word matrix as a "matrix", a "sparse frame" or a "dense frame"."""
+    """A sparse word matrix as a "matrix", a "sparse frame", a "dense frame" or one of "text"."""
     if form == "matrix":
         return matrix
     words = [f"w{j:03}" for j in range(matrix.shape[1])]
     if form == "sparse frame":
         return pd.DataFrame.sparse.from_spmatrix(matrix, columns=words)
-    return pd.DataFrame(matrix.toarray(), columns=words)
+    values = matrix.toarray()
+    return pd.DataFrame(np.where(values, "yes", "no") if form == "text" else values, columns=words)
 
 
 @cache

@@ -28,6 +28,7 @@ TABLES = {
     "timing, sparse": timing_table,
     "timing, sparse frame": partial(timing_table, "sparse frame"),
     "timing, dense frame": partial(timing_table, "dense frame"),
+    "timing, frame of text": partial(timing_table, "text"),
     "letter": lambda: split(*uci_table("letter")),
     "kr.vs.kp": lambda: split(*uci_table("kr.vs.kp")),
     "soybean, with gaps": lambda: split(*uci_table("soybean")),
@@ -40,7 +41,7 @@ TABLES = {
 }
 COMMON = ["timing, sparse", "letter", "kr.vs.kp", "soybean, with gaps", "3 classes"]
 COMMON += ["3 classes, 10x rows", "1,000 words"]
-FRAMES = ["timing, sparse frame", "timing, dense frame"]
+FRAMES = ["timing, sparse frame", "timing, dense frame", "timing, frame of text"]
 MODELS = {
     "NaiveBayes": ({}, [*COMMON, *FRAMES, "5,000 words", "300,000 words"]),
     "TAN": ({}, [*COMMON, *FRAMES, "1,000 word counts", "5,000 words"]),
@@ -77,7 +78,7 @@ def first_fit():
     return lambda: Seconds(subprocess.check_output(command, encoding="utf-8"))
 
 
-def inspect(action, table):
+def look_inside(action, table):
     X_train, X_test, y_train, _ = TABLES[table]()
     return partial(action, bnlab.TAN().fit(X_train, y_train), X_test[[0]])
 
@@ -108,7 +109,7 @@ CASES = [
     ),
     Case("First fit in a new process", first_fit, target=1.5),
     *(
-        Case(f"{name}: {table}", partial(inspect, action, table))
+        Case(f"{name}: {table}", partial(look_inside, action, table))
         for name, action in INSPECTIONS.items()
         for table in ("timing, sparse", "1,000 words")
     ),

@@ -114,7 +114,7 @@ class NetworkClassifier(InspectionMixin, ClassifierMixin, BaseEstimator):
         if not isinstance(self.parameters, DiscriminativeWeights):
             require_choice("parameters", self.parameters, ("counts", "discriminative"))
         # A fit that fails must not leave the last one's networks beside a new encoding.
-        vars(self).pop("networks_", None)
+        self.__dict__.pop("networks_", None)
         table = as_table(X)
         if self._max_features is not None and table.shape[1] > self._max_features:
             raise BnlabError(

@@ -10,7 +10,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from bnlab.classifiers.bins import mdl_cuts, to_bins
-from bnlab.classifiers.inputs import as_numbers, as_table, find_labels
+from bnlab.classifiers.inputs import as_numbers, as_table, learn_numbers
 from bnlab.classifiers.sample import encode_labels, require_same_rows
 from bnlab.common.errors import BnlabError
 
@@ -36,11 +36,11 @@ class MDLDiscretizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         _, classes = encode_labels(y)
         require_same_rows(table.shape[0], classes)
         validate_data(self, table, skip_check_array=True)
-        self.labels_ = find_labels(table)
+        numbers, self.labels_ = learn_numbers(table)
         if self.labels_ and not isinstance(X, pd.DataFrame):
             raise BnlabError("X holds text. Give numbers, or a data frame if it has both.")
         numeric = np.setdiff1d(np.arange(table.shape[1]), list(self.labels_))
-        cuts = mdl_cuts(as_numbers(table, self.labels_), classes, numeric)
+        cuts = mdl_cuts(numbers, classes, numeric)
         self.cuts_ = [cuts.get(j, np.empty(0)) for j in range(table.shape[1])]
         return self
 

@@ -20,7 +20,7 @@ from bnlab.classifiers.inputs import (
     as_table,
     column_names,
     compact,
-    find_labels,
+    learn_numbers,
 )
 from bnlab.common.errors import BnlabError
 from bnlab.common.kernels import kernel
@@ -79,10 +79,10 @@ class Encoding:
         for j, points in self.cuts.items():
             if not np.array_equal(points, _PRESENCE):
                 bins = [f"({a:g}, {b:g}]" for a, b in pairwise([-np.inf, *points, np.inf])]
-                shown[j] = pd.Index(bins), int(points.searchsorted(0.0))
+                shown[j] = bins, int(points.searchsorted(0.0))
         for j, (labels, zero) in shown.items():
             own = slice(self.starts[j], self.starts[j + 1])
-            values[own] = labels[self.levels[own].astype(int) + zero]
+            values[own] = np.fromiter(labels, object)[self.levels[own].astype(int) + zero]
         return values
 
     @cached_property
@@ -106,8 +106,8 @@ def learn_encoding(
     weights become absent or present, and others are binned by the class numbers `y`.
     """
     table = as_table(X)
-    names, labels = column_names(table, feature_names), find_labels(table)
-    numbers = as_numbers(table, labels)
+    names = column_names(table, feature_names)
+    numbers, labels = learn_numbers(table)
     cuts = _continuous_cuts(numbers, y)
     numbers = to_bins(numbers, cuts)
     encoding = Encoding(names, labels, cuts, *_levels(numbers))

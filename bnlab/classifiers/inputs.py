@@ -8,7 +8,7 @@ from scipy import sparse
 
 from bnlab.common.errors import BnlabError
 
-Labels = dict[int, pd.Index]  # for each column of labels, the label that each number stands for
+Labels = dict[int, list[Any]]  # for each column of labels, the label that each number stands for
 
 _NUMBERS = {"boolean", "integer", "floating", "mixed-integer-float", "decimal", "empty"}
 
@@ -59,24 +59,23 @@ def is_presence(table: Any) -> bool:
     return compressed and table.has_canonical_format and bool((table.data == 1).all())
 
 
-def find_labels(table: Any) -> Labels:
-    """The distinct values of each column that holds categories or text, commonest first."""
-    labels: Labels = {}
-    if not isinstance(table, pd.DataFrame):
-        return labels
-    for j, dtype in enumerate(table.dtypes):
-        if dtype.kind in "biuf":
-            continue
-        column = table.iloc[:, j]
-        if pd.api.types.infer_dtype(column) not in _NUMBERS:
-            codes, distinct = pd.factorize(column, sort=True)
-            counts = np.bincount(codes + 1)[1:]
-            commonest_first = np.argsort(-counts, kind="stable")
-            labels[j] = pd.Index(np.asarray(distinct, dtype=object)[commonest_first], dtype=object)
-    return labels
+def label_columns(table: Any) -> list[int]:
+    """The columns that hold categories or text rather than numbers."""
+    return [
+        j
+        for j, dtype in enumerate(table.dtypes if isinstance(table, pd.DataFrame) else [])
+        if dtype.kind not in "biuf"
+        and not (dtype == "object" and pd.api.types.infer_dtype(table.iloc[:, j]) in _NUMBERS)
+    ]
 
 
-def as_numbers(table: Any, labels: Labels) -> sparse.csc_array:
+def learn_numbers(table: Any) -> tuple[sparse.csc_array, Labels]:
+    """`as_numbers`, and the labels that it took: each column's own, commonest first."""
+    labels: Labels = {j: [] for j in label_columns(table)}
+    return as_numbers(table, labels, fill_labels=True), labels
+
+
+def as_numbers(table: Any, labels: Labels, fill_labels: bool = False) -> sparse.csc_array:
     """A float matrix in which a label is its position, and NaN is a missing or unknown value."""
     if labels and not isinstance(table, pd.DataFrame):
         frame = pd.DataFrame.sparse.from_spmatrix if sparse.issparse(table) else pd.DataFrame
@@ -85,7 +84,7 @@ def as_numbers(table: Any, labels: Labels) -> sparse.csc_array:
         numbers = sparse.csc_array(table).astype(np.float64)
         numbers.sum_duplicates()
     elif isinstance(table, pd.DataFrame):
-        numbers = _from_frame(table, labels)
+        numbers = _from_frame(table, labels, fill_labels)
     else:
         numbers = _from_dense(table)
     numbers.eliminate_zeros()
@@ -109,7 +108,7 @@ def _from_dense(array: np.ndarray) -> sparse.csc_array:
     return compact(array[rows, columns].astype(np.float64), rows, starts, n_rows)
 
 
-def _from_frame(frame: pd.DataFrame, labels: Labels) -> sparse.csc_array:
+def _from_frame(frame: pd.DataFrame, labels: Labels, fill_labels: bool) -> sparse.csc_array:
     dtypes = set(frame.dtypes)
     if not labels and all(isinstance(d, np.dtype) and d.kind in "biuf" for d in dtypes):
         return _from_dense(frame.to_numpy(dtype=np.result_type(*dtypes)))
@@ -117,21 +116,36 @@ def _from_frame(frame: pd.DataFrame, labels: Labels) -> sparse.csc_array:
     # pandas fills a frame made from a float matrix with NaN. It then stores no zeros, whereas a
     # frame whose NaNs are really missing values does.
     nan_is_zero = all(c.sp_values.all() for c in columns if isinstance(c, pd.arrays.SparseArray))
-    rows, data = zip(
-        *(_entries(column, labels.get(j), nan_is_zero) for j, column in enumerate(columns)),
-        strict=True,
+    entries = (
+        _label_entries(column, labels[j], fill_labels)
+        if j in labels
+        else _number_entries(column, nan_is_zero)
+        for j, column in enumerate(columns)
     )
+    rows, data = zip(*entries, strict=True)
     starts = np.cumsum([0, *map(len, rows)])
     return compact(np.concatenate(data, dtype=float), np.concatenate(rows), starts, len(frame))
 
 
-def _entries(column: Any, labels: pd.Index | None, nan_is_zero: bool) -> tuple[Any, Any]:
+def _label_entries(column: Any, labels: list[Any], fill_labels: bool) -> tuple[Any, Any]:
+    """The rows in which a column's label is not the first, and its position there."""
+    is_categorical = isinstance(column, pd.Categorical)
+    codes, distinct = (column.codes, column.categories) if is_categorical else column.factorize()
+    distinct = distinct.tolist()
+    if fill_labels:
+        counts = np.bincount(codes.astype(np.intp) + 1)[1:].tolist()
+        ranked = sorted((-n, str(distinct[code]), code) for code, n in enumerate(counts) if n)
+        labels += [distinct[code] for _, _, code in ranked]
+    positions = {label: position for position, label in enumerate(labels)}
+    # A missing value's code is -1, which points at the last.
+    numbers = np.array([*(positions.get(label, np.nan) for label in distinct), np.nan])
+    rows = np.flatnonzero((numbers != 0).take(codes))
+    return rows, numbers[codes[rows]]
+
+
+def _number_entries(column: Any, nan_is_zero: bool) -> tuple[Any, Any]:
     """The rows in which a column is not zero, and its numbers there."""
-    if labels is not None:
-        codes, distinct = pd.factorize(column)
-        positions = labels.get_indexer(pd.Index(np.asarray(distinct, dtype=object), dtype=object))
-        numbers = np.append(np.where(positions < 0, np.nan, positions), np.nan)[codes]
-    elif column.dtype.kind not in "biuf":
+    if column.dtype.kind not in "biuf":
         numbers = pd.to_numeric(np.asarray(column, dtype=object), errors="coerce").astype(float)
     elif isinstance(column, pd.arrays.SparseArray) and (
         nan_is_zero if pd.isna(column.fill_value) else column.fill_value == 0

@@ -37,5 +37,6 @@ class KDB(NetworkClassifier):
         parents = {}
         for rank, child in enumerate(ranked):
             better = ranked[:rank]
-            parents[child] = better[np.argsort(-shared[child, better], kind="stable")[: self.k]]
+            closest_first = np.argsort(-shared[child, better], kind="stable")
+            parents[child] = better[closest_first[: self.k]].tolist()
         return [Structure.from_parents(parents)]

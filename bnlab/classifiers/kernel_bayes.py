@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from bnlab.classifiers.inputs import as_numbers, as_table, find_labels
+from bnlab.classifiers.inputs import as_numbers, as_table, label_columns
 from bnlab.classifiers.sample import encode_labels, require_same_rows
 from bnlab.common.errors import BnlabError
 
@@ -57,7 +57,7 @@ class KernelNaiveBayes(ClassifierMixin, BaseEstimator):
 
     def _numbers(self, X: Any, reset: bool) -> sparse.csc_array:
         table = as_table(X)
-        if find_labels(table):
+        if label_columns(table):
             raise BnlabError("KernelNaiveBayes takes numbers. For categories, use NaiveBayes.")
         validate_data(self, table, reset=reset, skip_check_array=True)
         return as_numbers(table, {})

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from sklearn.utils.validation import check_is_fitted
 
 from bnlab.classifiers.base import NetworkClassifier
 from bnlab.classifiers.counts import Layout
@@ -55,6 +56,7 @@ class NaiveBayes(NetworkClassifier):
         return [network]
 
     def _table_scores(self, table: Any) -> np.ndarray:
+        check_is_fitted(self)
         if self._word_terms is None or not is_presence(table):
             return super()._table_scores(table)
         none_present, each_present = self._word_terms

@@ -17,9 +17,8 @@ from bnlab.classifiers.base import NetworkClassifier
 
 PUBLIC = [getattr(bnlab, name) for name in bnlab.__all__ if name[0].isupper()]
 LEARNERS = [one for one in PUBLIC if isinstance(one, type) and issubclass(one, NetworkClassifier)]
-
-# scikit-learn's checks that we fail on purpose, each with its reason.
-EXCEPTIONS = {}
+TEXTS = [f"{mood} day {n % 7}th" for n in range(30) for mood in ("good", "bad", "so poor")]
+PRAISE = [text.startswith("good") for text in TEXTS]
 
 
 @pytest.fixture(params=LEARNERS, ids=lambda learner: learner.__name__)
@@ -61,12 +60,21 @@ def test_the_published_learners_are_all_covered():
 
 
 def test_passes_scikit_learns_checks(model):
-    check_estimator(model, expected_failed_checks=EXCEPTIONS, on_skip=None)
+    """Without exception. scikit-learn itself skips its array API check unless that is set up."""
+    check_estimator(model, on_skip=None)
     check_dataframe_column_names_consistency(type(model).__name__, model)
 
 
-def test_the_discretizer_passes_scikit_learns_checks():
-    check_estimator(bnlab.MDLDiscretizer(), on_skip=None)
+@pytest.mark.parametrize("estimator", [bnlab.MDLDiscretizer, bnlab.KernelNaiveBayes])
+def test_the_estimators_of_continuous_columns_pass_scikit_learns_checks(estimator):
+    check_estimator(estimator(), on_skip=None)
+
+
+def test_the_text_classifier_is_tuned_and_pickled():
+    """It is excepted from scikit-learn's checks, which feed it numbers where it takes strings."""
+    search = GridSearchCV(bnlab.TextClassifier(language="en"), {"penalty": [0.5, 1]}, cv=2)
+    model = pickle.loads(pickle.dumps(search.fit(TEXTS, PRAISE).best_estimator_))
+    assert model.predict(["good unheard", "bad day"]).tolist() == [True, False]
 
 
 @pytest.mark.parametrize("parameters", ["counts", "discriminative"])
@@ -80,11 +88,9 @@ def test_learns_mixed_columns_and_survives_pickle_and_clone(model, table, parame
 
 
 def test_is_tuned_in_a_pipeline_from_raw_text(model):
-    texts = [f"{mood} day {n % 7}th" for n in range(30) for mood in ("good", "bad", "so poor")]
-    labels = [text.startswith("good") for text in texts]
     pipeline = make_pipeline(TfidfVectorizer(), model)
     grid = {f"{pipeline.steps[-1][0]}__alpha": [0.5, 1]}
-    search = GridSearchCV(pipeline, grid, cv=2, error_score="raise").fit(texts, labels)
+    search = GridSearchCV(pipeline, grid, cv=2, error_score="raise").fit(TEXTS, PRAISE)
     assert search.predict(["good day", "bad day"]).tolist() == [True, False]
 
 
