@@ -40,8 +40,9 @@ def show_sizes(study: Study) -> None:
     if accounts is not None:
         # An account that several members share counts once in their bloc.
         by_bloc = accounts.drop_duplicates(["author", "bloc"]).groupby("bloc", observed=False)
-        table = table.join(by_bloc["posts"].agg(Accounts="size", Posts="sum"))
-        caption = "Each bloc's members, stretch of the scale, accounts and posts before cleaning."
+        sources, units = _text_headings(study)
+        table[sources], table[units] = by_bloc.size(), by_bloc["posts"].sum()
+        caption += f" {units} are counted before cleaning."
     display.table(table.rename_axis("Bloc").reset_index(), caption, index=False)
 
 
@@ -113,9 +114,15 @@ def show_members(study: Study) -> None:
     accounts = _accounts(study)
     if accounts is not None:
         by_member = accounts.groupby("member")
-        table["Accounts"] = by_member["author"].agg(", ".join)
-        table["Posts"] = by_member["posts"].sum().reindex(table.index, fill_value=0)
+        sources, units = _text_headings(study)
+        table[sources] = by_member["author"].agg(", ".join)
+        table[units] = by_member["posts"].sum().reindex(table.index, fill_value=0)
     display.table(table, f"All {len(table):,} members' blocs, in order of position.", index=False)
+
+
+def _text_headings(study: Study) -> tuple[str, str]:
+    by_sentence = study.settings.texts is not None and study.settings.texts.unit == "sentence"
+    return ("Sources", "Sentences") if by_sentence else ("Accounts", "Posts")
 
 
 def _accounts(study: Study) -> pd.DataFrame | None:
