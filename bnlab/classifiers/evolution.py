@@ -90,8 +90,10 @@ def _team() -> Iterator[Callable[[Callable[[tuple[int, int]], Any]], list[Any]]]
     with ThreadPoolExecutor(n) as pool:
 
         def in_shares(job: Callable[[tuple[int, int]], Any]) -> list[Any]:
-            others = [pool.submit(job, (k, n)) for k in range(1, n)]
-            return [job((0, n)), *(other.result() for other in others)]
+            others = {k: pool.submit(job, (k, n)) for k in range(1, n)}
+            own = job((0, n))
+            # On busy cores, doing a share that has not begun is quicker than waiting for it.
+            return [own, *(job((k, n)) if o.cancel() else o.result() for k, o in others.items())]
 
         yield in_shares
 
@@ -120,6 +122,7 @@ def _grow_from_pairs(weights: np.ndarray, root: int, tree: np.ndarray) -> None:
         square[i, i] = _FORBIDDEN
         for j in range(i):
             square[i, j] = row[j]
-        for j in range(i):
-            square[j, i] = row[j]
+    for i in range(len(tree)):
+        for j in range(np.uint64(i + 1), np.uint64(len(tree))):
+            square[i, j] = square[j, i]
     grow_tree(square, _FORBIDDEN, root, tree)

@@ -6,14 +6,18 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from sklearn.utils import check_random_state
 
 from bnlab.classifiers.base import NetworkClassifier
 from bnlab.classifiers.evolution import Loss, evolve
 from bnlab.classifiers.forests import ForestScorer
 from bnlab.classifiers.network import estimate
 from bnlab.classifiers.sample import Sample
-from bnlab.classifiers.settings import require_choice, require_positive, require_whole
+from bnlab.classifiers.settings import (
+    random_state_of,
+    require_choice,
+    require_positive,
+    require_whole,
+)
 from bnlab.classifiers.structure import Structure
 from bnlab.classifiers.weights import Parameters
 from bnlab.common.errors import BnlabError
@@ -77,6 +81,7 @@ class EvolvedTAN(NetworkClassifier):
         for name in ("mu", "lam", "n_iter"):
             require_whole(name, getattr(self, name), 1)
         require_positive("sigma", self.sigma)
+        random_state_of(self.random_state)
         require_choice("selection", self.selection, ("comma", "plus"))
         if self.selection == "comma" and self.mu >= self.lam:
             raise BnlabError(
@@ -110,10 +115,10 @@ class EvolvedTAN(NetworkClassifier):
     ) -> list[Structure]:
         self._require_room_for_population(sample.n_features)
         test = None if held_out is None else self.sample_of(*held_out)
-        random = check_random_state(self.random_state)
+        random = random_state_of(self.random_state)
         generations = evolve(
             self._founders(sample, random),
-            self._loss(sample, random),
+            self._loss(sample),
             n_features=sample.n_features,
             root=self._root_index(self.root),
             lam=self.lam,
@@ -142,7 +147,7 @@ class EvolvedTAN(NetworkClassifier):
     def _founders(self, sample: Sample, random: np.random.RandomState) -> np.ndarray:
         return random.random_sample((self.mu, sample.n_features * (sample.n_features - 1) // 2))
 
-    def _loss(self, sample: Sample, random: np.random.RandomState) -> Loss:
+    def _loss(self, sample: Sample) -> Loss:
         return ForestScorer(sample, sample, self.alpha).errors
 
     def _require_room_for_population(self, n_features: int) -> None:

@@ -7,14 +7,13 @@ from operator import methodcaller
 from typing import Any, ClassVar
 
 import numpy as np
-from sklearn.utils import check_random_state
 
 from bnlab.classifiers.base import NetworkClassifier
 from bnlab.classifiers.climb import LIKELIHOOD_DECIMALS, Climb, Filter
 from bnlab.classifiers.forests import ForestScorer
 from bnlab.classifiers.groups import NO_MEMBER, Folds
 from bnlab.classifiers.sample import Sample
-from bnlab.classifiers.settings import require_whole
+from bnlab.classifiers.settings import random_state_of, require_whole
 from bnlab.classifiers.structure import NO_PARENT, Structure
 from bnlab.classifiers.weights import Parameters
 from bnlab.common.kernels import in_threads
@@ -60,7 +59,7 @@ class GreedyClassifier(NetworkClassifier):
     def _structures(self, sample: Sample) -> list[Structure]:
         require_whole("n_folds", self.n_folds, 2)
         n_folds = min(self.n_folds, sample.n_rows)
-        folds = Folds(sample, n_folds, self.alpha, check_random_state(self.random_state))
+        folds = Folds(sample, n_folds, self.alpha, random_state_of(self.random_state))
         climb = Climb(folds, used=self._starts_naive)
         structure = self._search(climb)
         self.cv_accuracy_ = climb.accuracy
