@@ -81,8 +81,14 @@ def run_tasks(
         results = joblib.Parallel(n_jobs, prefer=prefer, return_as="generator")(
             joblib.delayed(_as_task)(function, arguments) for arguments in calls
         )
-        from tqdm.auto import tqdm
+        return list(_with_progress(results, description, len(calls)))
 
-        watched = sys.stderr.isatty() or "ipykernel" in sys.modules
-        bar = tqdm(results, description, len(calls), leave=False, delay=2) if watched else results
-        return list(bar)
+
+def _with_progress(results: Iterable[Result], description: str, total: int) -> Iterable[Result]:
+    watched = sys.stderr.isatty() or "ipykernel" in sys.modules
+    # tqdm's notebook bar does not honour this variable by itself.
+    if not watched or os.environ.get("TQDM_DISABLE"):
+        return results
+    from tqdm.auto import tqdm
+
+    return tqdm(results, description, total, leave=False, delay=2)
