@@ -1,23 +1,18 @@
 """Reading votes and texts, joining them, and starting a study."""
 
-import tempfile
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from harness import SHARED, Case
 
 import bnlab
+from benchmarks.cases.studies import new_folder, python
+from benchmarks.harness import SHARED, Case
 from bnlab.common.bundled import DATA
 from bnlab.study.join import join_authors
 
 REAL = SHARED / "data"
-
-
-@cache
-def scratch() -> tempfile.TemporaryDirectory:
-    return tempfile.TemporaryDirectory()
 
 
 def real(read, name):
@@ -26,7 +21,7 @@ def real(read, name):
 
 def long_votes(ballots):
     """A simulated chamber of 450 in Voteview's layout."""
-    path = Path(scratch().name) / "votes.csv"
+    path = Path(new_folder()) / "votes.csv"
     ballot, member = np.divmod(np.arange(450 * ballots), 450)
     codes = np.random.default_rng(0).choice([1, 6, 9], len(member))
     table = pd.DataFrame({"rollnumber": ballot, "icpsr": member, "cast_code": codes})
@@ -35,7 +30,7 @@ def long_votes(ballots):
 
 
 def senate_in_one_file(suffix, copies):
-    path = Path(scratch().name) / f"posts.{suffix}"
+    path = Path(new_folder()) / f"posts.{suffix}"
     posts = bnlab.read_texts(REAL / "senate-117/tweets")
     if suffix == "csv":
         header, _, rows = posts.to_csv(index=False).partition("\n")
@@ -85,4 +80,13 @@ CASES = [
         slow=True,
     ),
     Case("join_authors, 215,248 tweets", join_senate),
+    Case(
+        "bnlab new, the deputies' raw files",
+        python(
+            *("-m", "bnlab", "new", "deputies"),
+            *("--votes", REAL / "deputies-2018/votes_matrix_p1.csv"),
+            *("--texts", REAL / "deputies-2018/poltweets.rda"),
+            *("--links", DATA / "links/deputies-2018.csv"),
+        ),
+    ),
 ]

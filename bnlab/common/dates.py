@@ -42,6 +42,8 @@ def parse_times(
         raise BnlabError(
             f'{time_zone!r} is not a time zone. Use an IANA name, such as "America/Santiago".'
         ) from None
+    if order not in (None, "dmy", "mdy"):
+        raise BnlabError(f'date_order is "dmy" or "mdy", not {order!r}.')
     if pd.api.types.is_datetime64_any_dtype(cells):
         return _in_utc(cells, zone).dt.tz_convert(zone)
     text = as_names(cells).loc[lambda names: names.str.contains(r"\d")]  # pandas would read "now".

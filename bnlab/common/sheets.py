@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 from pathlib import Path
+from typing import Literal
 
 import pandas as pd
 import pyarrow as pa
@@ -62,7 +63,7 @@ def _regularity(lines: list[str], delimiter: str) -> tuple[float, int]:
     return widths[width] / widths.total(), width
 
 
-def _rows(path: Path, delimiter: str, quoting: int) -> Iterator[Row]:
+def _rows(path: Path, delimiter: str, quoting: Literal[0, 3]) -> Iterator[Row]:
     with open_text(path) as file:
         reader = csv.reader(
             file, delimiter=delimiter, quoting=quoting, skipinitialspace=True, strict=True

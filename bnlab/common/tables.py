@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 import pandas as pd
 
@@ -16,7 +16,7 @@ from bnlab.common.decoding import open_text
 from bnlab.common.errors import BnlabError
 from bnlab.common.sheets import read_delimited, read_workbook
 
-Source = str | Path | pd.DataFrame
+Source: TypeAlias = str | Path | pd.DataFrame
 
 MAX_BYTES = 4 * 10**9
 R_SUFFIXES = (".rds", ".rda", ".rdata")
@@ -34,6 +34,8 @@ def read_table(source: Source, notes: list[str] | None = None) -> pd.DataFrame:
     """
     if isinstance(source, pd.DataFrame):
         return _tidy(source)
+    if not isinstance(source, str | Path):
+        raise BnlabError(f"Give the path of a file or a data frame, not a {type(source).__name__}.")
     own: list[str] = []
     with reading_file(source) as path:
         table = _tidy(_read_by_suffix(path, own))
@@ -132,7 +134,7 @@ def json_records(value: Any) -> list[Any]:
     lists = [part for part in parts if isinstance(part, list) and part]
     if len(lists) == 1 and isinstance(lists[0][0], dict):
         return lists[0]
-    if parts and len(lists) == len(parts):
+    if len(lists) == len(parts) and len(set(map(len, lists))) == 1:
         return pd.DataFrame(value, dtype=object).to_dict("records")
     return [value]
 

@@ -115,6 +115,11 @@ def _linked(
     links: pd.DataFrame, direct: Directory, authors: set[str], notes: list[str]
 ) -> Directory:
     """Read the links through the two columns that name the most members and authors."""
+    headings = {person_key(name) for name in links}
+    if headings & direct.keys() and headings & authors:  # The table has no header.
+        links = pd.concat(
+            [pd.DataFrame([links.columns], columns=links.columns), links], ignore_index=True
+        )
     names = links.apply(as_names)
     keys = names.map(person_key, na_action="ignore")
     known = {name: set(keys[name].dropna()) for name in keys}

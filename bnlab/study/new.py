@@ -157,9 +157,8 @@ def _about_language(study: Study, language: str) -> list[str]:
     if language not in BUNDLED and not settings.texts.stop_words:
         sentences.append("bnlab has no stop words for it. Give yours in texts.stop_words.")
     if settings.texts.label:
-        sentences.append(
-            f"Labels: {_tally(stages.own_labels(study.texts.posts['label'], settings.labels.names))}."
-        )
+        labels = stages.own_labels(study.texts.posts["label"], settings.labels.names)
+        sentences.append(f"Labels: {_tally(labels)}.")
     return sentences
 
 

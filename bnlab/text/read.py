@@ -101,7 +101,7 @@ def load_texts(
         "label": label,
     }
     notes: list[str] = []
-    if isinstance(source, pd.DataFrame):
+    if not isinstance(source, Path | Sequence):
         posts, where = _pick_columns(read_table(source), chosen, notes), ""
     else:
         files = list_files([source] if isinstance(source, str | Path) else source, notes)
@@ -123,7 +123,8 @@ def load_texts(
         posts[role] = in_one_spelling(posts[role])
     if "time" in posts:
         posts["time"] = _times(posts["time"], time_zone, date_order, notes)
-        posts = posts.drop(columns="time") if posts["time"].isna().all() else posts
+    optional = posts.columns.intersection(["author", "time", "id"])
+    posts = posts.drop(columns=[role for role in optional if posts[role].isna().all()])
     marked = posts["text"].str.startswith("RT @")
     if "retweet" in posts or marked.any():
         posts["retweet"] = marked | posts.get("retweet", marked).eq(True)

@@ -40,7 +40,8 @@ def _files_under(folder: Path, notes: list[str]) -> list[Path]:
         for file in everything
         if ARCHIVE_TWEETS.fullmatch(file.name)
     )
-    files, skipped = [], []
+    files: list[Path] = []
+    skipped: list[Path] = []
     for file in everything:
         if ARCHIVE_TWEETS.fullmatch(file.name):
             files.append(file)

@@ -38,6 +38,12 @@ def as_codes(cells: pd.Series) -> pd.Series:
     return names.map({name: _code(name) for name in spellings})
 
 
+def table_of_codes(table: pd.DataFrame) -> pd.DataFrame:
+    """`as_codes` for every cell at once, which is far faster than a column at a time."""
+    codes = as_codes(pd.Series(table.to_numpy(object).ravel(), dtype=object)).to_numpy(object)
+    return pd.DataFrame(codes.reshape(table.shape), table.index, table.columns, dtype=object)
+
+
 def _code(name: str) -> str:
     code = fold(name).replace("−", "-").replace("_", " ")
     try:

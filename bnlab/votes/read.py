@@ -1,7 +1,7 @@
 """Reading roll calls from the files that users have."""
 
 import datetime
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
@@ -14,9 +14,11 @@ from bnlab.common.dates import DateOrder, parse_times
 from bnlab.common.errors import BnlabError
 from bnlab.common.tables import R_SUFFIXES, Source, r_table, read_r, read_table, reading_file
 from bnlab.votes.codes import given_meanings, known_meanings
-from bnlab.votes.read_layouts import BALLOTS, DATES, CodedVotes, Rows, arrange
+from bnlab.votes.read_layouts import BALLOTS, DATES, VOTES, CodedVotes, Rows, check_size
+from bnlab.votes.read_long import from_long
 from bnlab.votes.read_members import DETAILS, add_details, describe, person_key
 from bnlab.votes.read_rollcall import from_r_list, read_ord
+from bnlab.votes.read_wide import from_wide
 
 Codes = Iterable[object] | str | int
 Day = datetime.date | str | None
@@ -70,7 +72,7 @@ def load_votes(
     if isinstance(coded, pd.DataFrame):
         if not isinstance(source, pd.DataFrame):
             coded.index += 1  # People count a file's rows from one.
-        coded = arrange(coded, notes, given, member=member, ballot=ballot, vote=vote, rows=rows)
+        coded = _arrange(coded, notes, given, member, ballot, vote, rows)
     votes = _decode(coded.codes, coded.meanings | given, abstentions, notes)
     if start or end:
         votes = _between(votes, _ballot_days(coded, dates, date_order), start, end, notes)
@@ -92,13 +94,41 @@ def load_votes(
 
 
 def _read(source: Source, notes: list[str]) -> CodedVotes | pd.DataFrame:
-    if isinstance(source, pd.DataFrame) or Path(source).suffix.lower() not in (".ord", *R_SUFFIXES):
+    if not isinstance(source, str | Path) or Path(source).suffix.lower() not in (
+        ".ord",
+        *R_SUFFIXES,
+    ):
         return read_table(source, notes)
     with reading_file(source) as path:
         if path.suffix.lower() == ".ord":
             return read_ord(path)
         content = read_r(path)
         return from_r_list(content) if isinstance(content, dict) else read_table(r_table(content))
+
+
+def _arrange(
+    table: pd.DataFrame,
+    notes: list[str],
+    given_codes: Collection[str],
+    member: str | None,
+    ballot: str | None,
+    vote: str | None,
+    rows: Rows | None,
+) -> CodedVotes:
+    """Tell a long table from a wide one, and arrange it."""
+    if table.empty:
+        raise BnlabError("The table of votes has no rows.")
+    check_size(*table.shape)
+    # "vote" is what was cast if another column names the ballot, and otherwise the ballot.
+    named = ballot or set(map(column_key, table)) & (set(BALLOTS) - {"vote"})
+    usual = VOTES if named else [key for key in VOTES if key != "vote"]
+    vote = find_column(table, usual, vote, "votes.vote")
+    others = table if vote is None else table.drop(columns=vote)
+    ballot = find_column(others, BALLOTS, ballot, "votes.ballot")
+    member = find_column(table, (), member, "votes.member")
+    if vote is not None and ballot is not None and rows is None:
+        return from_long(table, member, ballot, vote, notes)
+    return from_wide(table, notes, given_codes, member, ballot, rows)
 
 
 def _decode(

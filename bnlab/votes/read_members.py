@@ -109,8 +109,9 @@ def _shared_keys(members: pd.DataFrame, table: pd.DataFrame) -> tuple[pd.Series,
         members.index.to_series(),
         *(members[name] for name in columns_called(members, IDS + NAMES)),
     ]
-    known = [names_of(table), *(table[name] for name in columns_called(table, IDS + NAMES))]
-    known = [cells for cells in known if cells is not None]
+    known = [table[name] for name in columns_called(table, IDS + NAMES)]
+    if (names := names_of(table)) is not None:
+        known.append(names)
     # A column of row numbers or districts can equal some ids by chance, so it counts for less.
     theirs = [*((cells, 2) for cells in known), *((table[name], 1) for name in table)]
     own = [cells.map(person_key, na_action="ignore") for cells in own]

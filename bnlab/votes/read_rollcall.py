@@ -11,7 +11,7 @@ from bnlab.common.columns import as_names, find_column
 from bnlab.common.decoding import read_text
 from bnlab.common.errors import BnlabError
 from bnlab.common.tables import r_table
-from bnlab.votes.codes import VOTEVIEW, as_codes, given_meanings
+from bnlab.votes.codes import VOTEVIEW, given_meanings, table_of_codes
 from bnlab.votes.read_layouts import DATES, CodedVotes
 
 _ORD_LINE = re.compile(
@@ -52,7 +52,6 @@ def from_r_list(content: dict[str, Any]) -> CodedVotes:
         pd.Index(as_names(pd.Series(axis + 1 if isinstance(axis, pd.RangeIndex) else axis)))
         for axis in table.axes
     )
-    cells = as_codes(pd.Series(table.to_numpy().ravel())).to_numpy(object).reshape(table.shape)
     details, about_ballots = (
         pd.DataFrame(index=axis)
         if content.get(part) is None
@@ -69,7 +68,7 @@ def from_r_list(content: dict[str, Any]) -> CodedVotes:
     )
     date = find_column(about_ballots, DATES)
     return CodedVotes(
-        pd.DataFrame(cells, ids, ballots, dtype=object),
+        table_of_codes(table).set_axis(ids).set_axis(ballots, axis="columns"),
         details,
         None if date is None else about_ballots[date],
         meanings,

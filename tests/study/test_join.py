@@ -63,6 +63,10 @@ def test_an_account_number_is_not_taken_for_a_member_id():
     assert "The links name 1 member not in the votes: '99'." in join.reading
 
 
+def test_links_with_no_header_lose_no_row():
+    assert pairs(["a", "b"], pd.DataFrame({"a": ["b"], "1": ["2"]})) == [["a", "1"], ["b", "2"]]
+
+
 def test_find_member():
     assert find_member("@LPAZ", MEMBERS) == "2"
     with pytest.raises(BnlabError, match="Did you mean: Luis Paz Soto"):

@@ -133,12 +133,8 @@ def test_an_ambiguous_file_is_settled_with_set(capsys):
     chamber(2, 2).replace(0, 2).to_csv("votes.csv")
     assert run("bnlab new study --votes votes.csv") == 1
     assert "--set votes.yea=VALUE" in capsys.readouterr().err
-    assert (
-        run(
-            "bnlab new study --votes votes.csv --set votes.yea=1 --set votes.nay=2 --set votes.nay=3"
-        )
-        == 0
-    )
+    codes = "--set votes.yea=1 --set votes.nay=2 --set votes.nay=3"
+    assert run(f"bnlab new study --votes votes.csv {codes}") == 0
     assert written()["votes"] == {"file": "../votes.csv", "yea": 1, "nay": [2, 3]}
 
 

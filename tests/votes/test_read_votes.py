@@ -154,7 +154,8 @@ def test_codes_in_doubt_are_an_error(text, options, cause):
 
 def test_details_are_kept_and_are_not_ballots():
     text = "Nombre,Apellido,Partido,District,reelected,V1,V2,V3,Total"
-    text += " / Ana,Soto,PS,1,1,1,0,1,2 / Luis,Paz,ps,0,0,0,,1,1 / Eva,Paz,PS,1,1,,,, / Total,,,,,1,0,2,3"
+    text += " / Ana,Soto,PS,1,1,1,0,1,2 / Luis,Paz,ps,0,0,0,,1,1"
+    text += " / Eva,Paz,PS,1,1,,,, / Total,,,,,1,0,2,3 / Fuente: la Cámara"
     read = load_votes(table(text))
     assert rows(read.votes) == {"Ana Soto": "YNY", "Luis Paz": "N-Y", "Eva Paz": "---"}
     assert read.members["party"].tolist() == ["PS"] * 3
@@ -166,6 +167,20 @@ def test_details_are_kept_and_are_not_ballots():
 def test_an_odd_ballot_at_the_edge_is_not_taken_for_a_detail():
     with pytest.raises(BnlabError, match="meaning of 'x', 'z'"):
         read_votes(table("name,V1,V2,V3 / Ana,1,0,x / Luis,0,1,z"))
+
+
+def test_a_matrix_with_no_header_loses_no_member(tmp_path):
+    (tmp_path / "votes.csv").write_text("Ana,1,0,1\nLuis,0,1,1\nEva,1,1,0", encoding="utf-8")
+    with pytest.raises(BnlabError, match="first row holds votes"):
+        read_votes(tmp_path / "votes.csv")
+
+
+def test_stata_value_labels(tmp_path):
+    labelled = table("name,a,b / Ana,yea,nay / Luis,absent,yea").astype(
+        {"a": "category", "b": "category"}
+    )
+    labelled.to_stata(tmp_path / "votes.dta")
+    assert rows(read_votes(tmp_path / "votes.dta")) == {"Ana": "YN", "Luis": "-Y"}
 
 
 def test_orientation():
@@ -185,6 +200,14 @@ def test_a_long_table_with_headings_of_its_own():
     assert rows(votes) == {"Ana": "YN", "Luis": "N-"}
 
 
+@pytest.mark.parametrize(
+    "headings", ["member,vote,position", "Diputado,Votación,Voto", "id,vote_id,vote"]
+)
+def test_the_usual_headings_of_a_long_table(headings):
+    votes = read_votes(table(f"{headings} / Ana,1,yes / Luis,1,no / Ana,2,no"))
+    assert rows(votes) == {"Ana": "YN", "Luis": "N-"}
+
+
 def test_ballot_numbers_that_start_again_each_session():
     long = table("id,name,session,ballot,vote / 1,Ana,a,1,yes / 2,Ana,b,1,no / 3,Luis,b,1,yes")
     assert rows(read_votes(long)) == {"Ana": "YN", "Luis": "-Y"}
@@ -194,6 +217,11 @@ def test_a_member_listed_twice_is_merged_if_the_rows_agree():
     read = load_votes(table("name,a,b,c / Ana Ríos,1,,0 / Luis,0,1,1 / ANA RIOS,1,1,"))
     assert rows(read.votes) == {"Ana Ríos": "YYN", "Luis": "NYY"}
     assert any("Merged the rows of 'Ana Ríos'" in sentence for sentence in read.reading)
+
+
+def test_a_frame_with_a_name_twice_in_its_index():
+    with pytest.raises(BnlabError, match="'Ana' is listed twice"):
+        read_votes(pd.DataFrame([[1, 0], [0, 0]], ["Ana", "Ana"]))
 
 
 def test_namesakes_are_told_apart_by_id():
