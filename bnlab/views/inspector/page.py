@@ -44,7 +44,7 @@ def page_markup(subjects: Sequence[Subject], overview: dict[str, Any], posts_hid
     # An index of all words lets the page count any pair. It tells which words share a post, so
     # it goes where the posts go. An entry packs into about two bytes.
     entries = sum(subject.usage.posts_by_word.nnz for subject in subjects)
-    if not posts_hidden and len(packed) + entries < MAX_BYTES:
+    if not posts_hidden and len(packed) + 2 * entries < MAX_BYTES:
         indexed = f"{packed} {_pack([_gaps(subject, words) for subject in subjects])}"
         packed = indexed if len(indexed) <= MAX_BYTES else packed
     template = TEMPLATES.get_template("inspector/page.html")

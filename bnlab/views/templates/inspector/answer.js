@@ -22,7 +22,7 @@ function tiles(view, record) {
       `as often as chance (95% interval ${rounded(record.ratio_low)} to ${rounded(record.ratio_high)})`),
     tile(q < 0.001 ? "q < 0.001" : `q = ${q.toFixed(3)}`,
       `the test, corrected for the ${whole(group.searched)} pairs searched`),
-    authors > 0 && tile(counted(authors, "author"), `the keenest wrote ${percent(record.largest_share)} of these ${noun}s`),
+    authors > 0 && tile(counted(authors, "author"), `the busiest wrote ${percent(record.largest_share)} of these ${noun}s`),
     tile(percent(record.return_rate), `of resamples of the ${group.authors ? "author" : noun}s find the link again`));
 }
 
@@ -40,6 +40,7 @@ function placeInModels(view, words) {
   if (!edge) return `An edge of ${listed(holders)}, but not of ${network.name}.`;
   const effect = edge.effect > 0.005
     ? ` In ${network.name}, the two words together multiply the odds of the class “${edge.favours}” ` +
+      `${group.classes.length > 2 ? "against the class that they favour least " : ""}` +
       `by ${Math.exp(edge.effect).toFixed(2)}, beyond what each does alone.`
     : "";
   return `An edge of ${listed(holders)}.${effect}`;
@@ -65,13 +66,16 @@ function wordAnswer(view, word) {
   const shares = group.classes.map(({ name, size }, index) =>
     `${percent(record.uses[0][index] / size)} of the class “${name}”`);
   const neighbours = view.answer.sheets.map((sheet, index) => {
-    const chips = sheet.neighbours(word).slice(0, 8).map(({ word: other, verdict, ratio }) =>
+    const { vocabulary } = view.groups[index];
+    const partial = view.offline && !vocabulary.every((other) => sheet.has([word, other]));
+    const chips = sheet.neighbours(word, vocabulary).slice(0, 8).map(({ other, verdict, ratio }) =>
       button(`.bn-chip.bn-${verdict}`, [other, h("small", {}, ` ${rounded(ratio)}×`)], () => {
         view.chooseGroup(index);
         view.ask(`${word} → ${other}`);
       }));
     return h(".bn-neighbours-row", {}, groupName(view, index),
-      h(".bn-chips", {}, chips.length ? chips : aside("No link with evidence.")));
+      h(".bn-chips", {}, chips,
+        partial ? aside("The full list is in the notebook.") : !chips.length && aside("No link with evidence.")));
   });
   return [
     heading(view, [word]),
@@ -92,8 +96,8 @@ function countsOnly(view, words) {
   const names = columns.map((some) => (some.length > 1 ? "with both" : `with ${some[0]}`));
   return [
     heading(view, words),
-    h("p.bn-reason", {}, `This page carries the test and the ${view.noun}s for the words that this ${view.kind}’s models see. `,
-      "For these words, open this notebook with ", h("code", {}, "bnlab lab"), " and ask there."),
+    h("p.bn-reason", {}, `This page has room only for words that this ${view.kind}’s models see. `,
+      `For the evidence and the ${view.noun}s here, open this notebook with `, h("code", {}, "bnlab lab"), "."),
     counts[0][0] !== undefined && card("counts", `Number of ${view.noun}s`,
       table([view.kind, ...names], counts.map((row, index) => [groupName(view, index), ...row.map(whole)]))),
   ];

@@ -59,7 +59,7 @@ function probabilityCard(view, record, [first, second]) {
     const expected = rounded(record[`expected_${name}`]);
     return [name, share(both, withFirst), share(withSecond - both, size - withFirst), whole(both), expected];
   });
-  return card("probabilities", "Probability table",
+  return card("probabilities", `Probability table of “${second}”`,
     table(["class", `with ${first}`, "without", "both", "by chance"], rows),
     aside(`The share of ${noun}s that hold “${second}”, with and without “${first}”; `,
       `then how many hold both, and how many would by chance.`));

@@ -24,10 +24,16 @@ const counted = (count, noun) => `${whole(count)} ${noun}${count === 1 ? "" : "s
 const listed = (items) => new Intl.ListFormat("en-GB").format(items);
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
-/** A word without its case and accents, as bnlab.common.folding.fold gives it. */
+const folded = new Map(); // A page folds the same few hundred words many thousand times.
+
+/** A word without its case and accents, as bnlab.text.word_lists.word_key gives it. */
 function fold(word) {
-  const decomposed = word.normalize("NFKD").toLowerCase().replaceAll("ß", "ss").replaceAll("ς", "σ");
-  return decomposed.replace(/[\u0300-\u0302\u0304-\u036f]|(?<!n)\u0303/g, "").normalize("NFC");
+  if (!folded.has(word)) {
+    const plain = word.normalize("NFKD").toLowerCase().replaceAll("ß", "ss").replaceAll("ς", "σ");
+    const accents = /[\u0300-\u0302\u0304-\u036f]|(?<!n)\u0303/g;
+    folded.set(word, plain.replace(accents, "").replaceAll("’", "'").normalize("NFC"));
+  }
+  return folded.get(word);
 }
 
 const pairKey = (words) => words.map(fold).sort().join(" ");

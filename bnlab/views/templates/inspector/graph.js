@@ -69,11 +69,8 @@ class Graph {
       const font = { color, size: 13, face: "Helvetica, Arial, sans-serif" };
       return { ...node, ...(isNew && { x, y }), color: { background, border: background }, font };
     }));
-    this.edges.add(visible.map((edge) => ({
-      ...edge,
-      width: edge.width + (isChosen(edge) ? 1.5 : 0),
-      background: { enabled: isChosen(edge), color: "#FBEE8A", size: 13, dashes: false },
-    })));
+    const stressed = (edge) => ({ ...edge, color: INK, width: edge.width + 1 });
+    this.edges.add(visible.map((edge) => (isChosen(edge) ? stressed(edge) : { ...edge })));
     fill(this.notice, notice);
     if (isNew) this.fit();
   }

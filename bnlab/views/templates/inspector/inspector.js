@@ -96,8 +96,8 @@ class Inspector {
       return button(".bn-filter", [sample, `${verdict} (${count})`], toggle, !this.hidden.has(verdict));
     });
     fill(this.key, h("span.bn-aside", {}, "Show"), filters,
-      aside(edges.some((edge) => edge.label) && "× marks words that avoid each other. ",
-        "An arrow’s direction carries no meaning, so none is drawn."),
+      aside(edges.some((edge) => edge.label) && "×: the words avoid each other. ",
+        "No arrows: direction carries no meaning."),
       this.graph.zoom);
   }
 

@@ -19,17 +19,17 @@ class Sheet {
     return record;
   }
 
-  /** The words with some evidence of a link to `word`: supported first, then by strength. */
-  neighbours(word) {
-    const { parent, child, verdict, ratio, p } = this.columns;
-    const key = fold(word);
-    const found = [];
-    verdict.forEach((value, row) => {
-      if (!value || value === "no evidence") return;
-      const ends = [parent[row], child[row]];
-      const side = ends.map(fold).indexOf(key);
-      if (side >= 0) found.push({ word: ends[1 - side], verdict: value, ratio: ratio[row], p: p[row] });
-    });
-    return found.sort((a, b) => a.verdict.localeCompare(b.verdict) || a.p - b.p || b.ratio - a.ratio);
+  /** Those of `others` with some evidence of a link to `word`: supported first, then the surest. */
+  neighbours(word, others) {
+    const { verdict, ratio, p } = this.columns;
+    return others
+      .map((other) => [other, this.rows.get(pairKey([word, other]))])
+      .filter(([, row]) => verdict[row] && verdict[row] !== "no evidence")
+      .sort(([, a], [, b]) => verdict[a].localeCompare(verdict[b]) || p[a] - p[b] || ratio[b] - ratio[a])
+      .map(([other, row]) => ({ other, verdict: verdict[row], ratio: ratio[row] }));
+  }
+
+  has(words) {
+    return this.rows.has(pairKey(words));
   }
 }
