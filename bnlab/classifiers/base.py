@@ -164,7 +164,15 @@ class NetworkClassifier(InspectionMixin, ClassifierMixin, BaseEstimator):
     def _check_table(self, X: Any) -> Any:
         check_is_fitted(self, "encoding_")
         table = as_table(X)
-        validate_data(self, table, reset=False, skip_check_array=True)
+        known = self.encoding_.given_names
+        # scikit-learn checks only names that came as a frame's columns and are all text.
+        if known is None or hasattr(self, "feature_names_in_") or column_names(table) is None:
+            validate_data(self, table, reset=False, skip_check_array=True)
+        elif not np.array_equal(table.columns, known):
+            raise BnlabError(
+                "X's columns are not those on which the model was fitted. Give the same ones, in "
+                f"the same order: {known[:5].tolist()} come first."
+            )
         return table
 
     def _encode(self, X: Any) -> sparse.csc_array:

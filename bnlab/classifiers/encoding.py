@@ -108,6 +108,8 @@ def learn_encoding(
     table = as_table(X)
     names = column_names(table, feature_names)
     numbers, labels = learn_numbers(table)
+    if (np.abs(numbers.data) > 2**53).any():
+        raise BnlabError("X holds numbers over 2**53, too large to tell apart. Give ids as text.")
     cuts = _continuous_cuts(numbers, y)
     numbers = to_bins(numbers, cuts)
     encoding = Encoding(names, labels, cuts, *_levels(numbers))

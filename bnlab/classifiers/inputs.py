@@ -13,21 +13,25 @@ Labels = dict[int, list[Any]]  # for each column of labels, the label that each 
 _NUMBERS = {"boolean", "integer", "floating", "mixed-integer-float", "decimal", "empty"}
 
 
+def as_array(values: Any) -> np.ndarray:
+    """An array in which numbers and NaNs among text stay what they are, and are not spelt out."""
+    array = np.asarray(values)
+    return np.asarray(values, dtype=object) if array.dtype.kind == "U" else array
+
+
 def as_table(X: Any) -> Any:
     """Return X as a data frame, a sparse matrix or a numeric array, with rows and columns."""
     if not (isinstance(X, pd.DataFrame) or sparse.issparse(X)):
         if hasattr(X, "columns"):  # another library's data frame
             return as_table(pd.DataFrame(np.asarray(X), columns=list(X.columns)).infer_objects())
-        array = np.asarray(X)
-        # NumPy would spell the numbers and NaNs of a mixed list as text.
-        X = np.asarray(X, dtype=object) if array.dtype.kind == "U" else array
+        X = as_array(X)
+    if X.shape[:1] == (0,):
+        raise BnlabError("X has no rows. Check the filter or split that made it.")
     if X.ndim != 2:
         raise BnlabError(
             f"X must be a table of rows by features, but has shape {X.shape}. Reshape your data: "
             "one row is X[[i]] or X.iloc[[i]]. For raw texts, use TextClassifier."
         )
-    if X.shape[0] == 0:
-        raise BnlabError("X has no rows. Check the filter or split that made it.")
     if X.shape[1] == 0:
         raise BnlabError(
             f"X has 0 feature(s) (shape={X.shape}) while a minimum of 1 is required. Add a column."

@@ -73,7 +73,9 @@ class InspectionMixin:
         A multinet adds up its two classes' networks. An average does not add up, so it explains
         the prediction of one `network`.
         """
-        row = self._encode(X.to_frame().T if isinstance(X, pd.Series) else X)
+        if np.ndim(X) == 1:
+            X = X.to_frame().T if isinstance(X, pd.Series) else np.reshape(X, (1, -1))
+        row = self._encode(X)
         if row.shape[0] != 1:
             raise BnlabError(f"X has {row.shape[0]} rows. Give one, such as X.iloc[[0]].")
         per_class = self._combination == "per_class"

@@ -9,7 +9,7 @@ import pandas as pd
 from scipy import sparse
 from sklearn.utils.validation import column_or_1d
 
-from bnlab.classifiers.inputs import compact
+from bnlab.classifiers.inputs import as_array, compact
 from bnlab.common.errors import BnlabError
 
 
@@ -63,7 +63,7 @@ def encode_labels(y: Any) -> tuple[np.ndarray, np.ndarray]:
     if y is None:
         raise BnlabError("Fitting requires y to be passed, but the target y is None.")
     if not isinstance(y, pd.Series):
-        y = column_or_1d(y, warn=True)
+        y = column_or_1d(as_array(y) if isinstance(y, list) else y, warn=True)
     codes, distinct = pd.factorize(y)
     if (codes < 0).any():
         raise BnlabError(f"y is missing (NaN) in {(codes < 0).sum()} rows. Drop or label them.")

@@ -7,7 +7,7 @@ from typing import Literal
 import numpy as np
 from scipy import sparse
 from scipy.optimize import minimize
-from scipy.special import log_softmax
+from scipy.special import log_softmax, softmax
 
 from bnlab.classifiers.counts import visit
 from bnlab.classifiers.encoding import GAP
@@ -38,6 +38,7 @@ class DiscriminativeWeights:
     def weigh(self, networks: Sequence[Network], sample: Sample) -> list[Network]:
         """Weigh one network, or a multinet's (one for each class) together."""
         require_positive("penalty", self.penalty)
+        # While weights are learned, and only then, a gap stands for the commonest value.
         known = sample.codes.copy()
         known.data[known.data == GAP] = 0
         known.eliminate_zeros()
@@ -105,26 +106,31 @@ def fit_weights(
     # The tables' constant terms can be far off once their evidence is scaled.
     start = -offset.mean(axis=0)
     offset, transposed = (offset + start).T, design.T
-    # Every row pulls on the bias. In this unit it is about as stiff as a weight.
-    unit = 4 / np.sqrt(len(y))
     shape = len(evidence), 1 + evidence.shape[1]  # each class's bias, then its shifts
-    probabilities, reached = np.empty(truth.shape), np.empty(shape).ravel()
+    probabilities, reached = softmax(offset, axis=0), np.zeros(shape).ravel()
+    # Each parameter is measured in a unit that makes it about as stiff as the others at the start.
+    spread = design.power(2).T @ (probabilities * (1 - probabilities)).T
+    units = np.full(shape, 4 / np.sqrt(len(y)))
+    units[:, 1:] = 1 / np.sqrt(1 + evidence**2 * spread.T / penalty)
+
+    def table_of(parameters: np.ndarray) -> np.ndarray:
+        return units * parameters.reshape(shape)
 
     def scores_of(parameters: np.ndarray) -> np.ndarray:
-        table = parameters.reshape(shape)
-        return unit * table[:, :1] + np.array([design @ own for own in table[:, 1:] * evidence])
+        table = table_of(parameters)
+        return table[:, :1] + np.array([design @ own for own in table[:, 1:] * evidence])
 
     def gradient_of(errors: np.ndarray, parameters: np.ndarray) -> np.ndarray:
         pulls = [transposed @ own for own in errors[1:]]
-        gradient = penalty * parameters.reshape(shape)
-        gradient[:, 0] = unit * errors.sum(axis=1)
+        gradient = penalty * table_of(parameters)
+        gradient[:, 0] = errors.sum(axis=1)
         gradient[:, 1:] += evidence * [-sum(pulls), *pulls]  # a row's errors add up to zero
-        return gradient.ravel()
+        return (units * gradient).ravel()
 
     def loss(parameters: np.ndarray) -> tuple[float, np.ndarray]:
         logs = log_softmax(offset + scores_of(parameters), axis=0)
         probabilities[:], reached[:] = np.exp(logs), parameters
-        value = penalty / 2 * (parameters.reshape(shape)[:, 1:] ** 2).sum() - (logs * truth).sum()
+        value = penalty / 2 * (table_of(parameters)[:, 1:] ** 2).sum() - (logs * truth).sum()
         return value, gradient_of(probabilities - truth, parameters)
 
     def curvature(parameters: np.ndarray, direction: np.ndarray) -> np.ndarray:
@@ -136,5 +142,5 @@ def fit_weights(
     options = {"gtol": tolerance * np.sqrt(len(y)), "initial_trust_radius": 100}
     zero = np.zeros_like(reached)
     best = minimize(loss, zero, method="trust-ncg", jac=True, hessp=curvature, options=options).x
-    bias = start + unit * best.reshape(shape)[:, 0]
-    return best.reshape(shape)[:, 1:].T, bias - bias.mean()
+    bias = start + table_of(best)[:, 0]
+    return table_of(best)[:, 1:].T, bias - bias.mean()

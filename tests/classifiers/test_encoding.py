@@ -67,9 +67,26 @@ def test_other_continuous_columns_are_binned_by_the_class():
     assert bins.tolist() == ["(-inf, 0.8]", "(0.8, 1.75]", "(1.75, inf]"]
 
 
-def test_infinity_is_refused():
-    with pytest.raises(bnlab.BnlabError, match="infinity"):
-        decoded(np.array([[0], [1], [np.inf], [0], [1]]))
+@pytest.mark.parametrize(("number", "cause"), [(np.inf, "infinity"), (2**60, "ids as text")])
+def test_numbers_that_are_not_exact_are_refused(number, cause):
+    with pytest.raises(bnlab.BnlabError, match=cause):
+        decoded(np.array([[0], [1], [number], [0], [1]]))
+
+
+def test_nan_in_a_list_of_classes_is_not_a_class():
+    with pytest.raises(bnlab.BnlabError, match="y is missing"):
+        bnlab.TAN().fit(np.eye(3), ["a", "b", np.nan])
+
+
+def test_the_names_given_to_a_matrix_are_checked_against_a_frames():
+    X = sparse.eye_array(2, format="csr")
+    model = bnlab.TAN().fit(X, [0, 1], feature_names=["sí", "no"])
+    assert model.edges_ == [("sí", "no")]
+    assert model.contributions(X[1]).attrs["target"] == 1
+    frame = pd.DataFrame(X.toarray(), columns=["sí", "no"])
+    assert model.predict(frame).tolist() == [0, 1]
+    with pytest.raises(bnlab.BnlabError, match="in the same order"):
+        model.predict(frame[["no", "sí"]])
 
 
 def plain_mdl_cuts(values, y):

@@ -10,6 +10,7 @@ import pytest
 from pgmpy.inference import VariableElimination
 from scipy import sparse
 from scipy.special import softmax
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss, mutual_info_score
 from sklearn.naive_bayes import BernoulliNB
 
@@ -19,6 +20,7 @@ from bnlab.classifiers.k2 import k2_search
 from bnlab.classifiers.network import estimate
 from bnlab.classifiers.scores import SCORES, make_scorer, network_score, parent_gains
 from bnlab.classifiers.structure import Structure
+from bnlab.classifiers.weights import fit_weights
 
 
 def random_table(seed, gaps=0.0, rows=150):
@@ -216,6 +218,19 @@ def test_weights_raise_the_conditional_likelihood_as_the_penalty_falls(learner):
     )
     assert held == pytest.approx(log_loss(y, learner().fit(X, y).predict_proba(X)), abs=0.02)
     assert held > freer[0] > freer[1]
+
+
+def test_weights_reach_the_maximum_that_logistic_regression_finds():
+    random = np.random.default_rng(0)
+    y = random.integers(3, size=300)
+    design = sparse.csr_array(
+        random.random((300, 8)) < 0.1 + 0.2 * (y[:, None] == np.arange(8) % 3)
+    )
+    # Where all the evidence is 1, the shifts are a logistic regression's coefficients.
+    shifts, bias = fit_weights(design * 1.0, np.ones((8, 3)), np.zeros((300, 3)), y, penalty=2)
+    peer = LogisticRegression(C=1 / 2, tol=1e-10).fit(design, y)
+    np.testing.assert_allclose(shifts.T, peer.coef_, atol=1e-4)
+    np.testing.assert_allclose(bias, peer.intercept_, atol=1e-4)
 
 
 def test_weights_undo_the_overconfidence_of_repeated_features():
