@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import SupportsInt
 
 import numpy as np
 import pandas as pd
@@ -189,7 +190,7 @@ class _Cleaner:
 
     def _respell(self, step: str, changes: dict[str, str]) -> None:
         words = self.tokens.words
-        new_words = strings(changes.get(word, word) for word in words)
+        new_words = strings(changes.get(word, word) for word in words.tolist())
         changed, totals = new_words != words, self.tokens.totals()
         self.corrections += [
             (step, words[index], new_words[index], totals[index])
@@ -226,7 +227,7 @@ class _Cleaner:
         unwanted = self.tokens.among(stop_words - meant) & (self.tokens.kinds == WORD)
         self._remove("stop words", unwanted)
 
-    def _record(self, step: str, posts: int, words: int) -> None:
+    def _record(self, step: str, posts: SupportsInt, words: SupportsInt) -> None:
         self.steps.append((step, int(posts), int(words), len(self.tokens), len(self.tokens.ids)))
 
 

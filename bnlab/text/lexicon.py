@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import zip_longest
 from pathlib import Path
+from typing import TypeAlias
 
 import pandas as pd
 
@@ -55,12 +56,12 @@ class Lexicon:
         return (key in self.positive) - (key in self.negative)
 
 
-LexiconSource = (
+LexiconSource: TypeAlias = (
     Lexicon | str | Path | Sequence[str | Path] | Mapping | pd.Series | pd.DataFrame | None
 )
 
 
-def load_lexicon(source: LexiconSource = None, language: str = "es") -> Lexicon:
+def load_lexicon(source: LexiconSource: TypeAlias = None, language: str = "es") -> Lexicon:
     """The bundled, model-written lexicon of `language`, or the one in `source`.
 
     `source` is any of:

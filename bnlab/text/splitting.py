@@ -40,7 +40,8 @@ _SURROGATE = regex.compile(r"\p{Cs}")
 
 def as_texts(texts: Iterable[object]) -> pd.Series:
     """Any column of texts as Arrow strings, with "" for a missing one. A Series keeps its index."""
-    if isinstance(texts, str | bytes | pd.DataFrame) or not isinstance(texts, Iterable):
+    is_table = getattr(texts, "ndim", 1) != 1
+    if is_table or isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
         raise BnlabError(
             f"Expected a list or a column of texts, not a {type(texts).__name__}. "
             'Give ["one text"], or posts["text"].'
@@ -51,7 +52,8 @@ def as_texts(texts: Iterable[object]) -> pd.Series:
         series = series.astype(object).map(
             lambda text: _SURROGATE.sub(" ", str(text)), na_action="ignore"
         )
-    return series.astype("string[pyarrow]").fillna("")
+    series = series.astype("string[pyarrow]")
+    return series.fillna("") if series.hasnans else series
 
 
 def split_texts(texts: Iterable[object], *, keep_links: bool = False) -> Tokens:
@@ -69,7 +71,9 @@ def split_texts(texts: Iterable[object], *, keep_links: bool = False) -> Tokens:
     breaks = np.flatnonzero(np.diff(lengths.cumsum() // CHUNK_CHARACTERS)) + 1
     bounds = zip([0, *breaks], [*breaks, len(series)], strict=True)
     tasks = [(series.iloc[start:stop], keep_links) for start, stop in bounds]
-    return _concatenate(run_tasks(_split_chunk, tasks, "Splitting posts into words"))
+    tokens = _concatenate(run_tasks(_split_chunk, tasks, "Splitting posts into words"))
+    pa.default_memory_pool().release_unused()  # Arrow would keep what the chunks took
+    return tokens
 
 
 def find_tokens(text: str) -> Iterator[tuple[str, int, tuple[int, int]]]:
@@ -114,11 +118,12 @@ def _split_piece(piece: str, keep_links: bool) -> list[tuple[str, int]]:
 
 
 def _concatenate(chunks: list[Tokens]) -> Tokens:
-    offsets = np.cumsum([0] + [len(chunk.words) for chunk in chunks[:-1]]).tolist()
-    joined = Tokens(
-        np.concatenate([chunk.words for chunk in chunks]),
-        np.concatenate([chunk.kinds for chunk in chunks]),
-        np.concatenate([chunk.ids + offset for chunk, offset in zip(chunks, offsets, strict=True)]),
-        np.concatenate([[0], *(np.diff(chunk.starts) for chunk in chunks)]).cumsum(),
-    )
-    return joined.renamed(joined.words)
+    codes, words = pd.factorize(np.concatenate([chunk.words for chunk in chunks]))
+    kinds = np.empty(len(words), np.int8)
+    kinds[codes] = np.concatenate([chunk.kinds for chunk in chunks])
+    starts = np.concatenate([[0], *(np.diff(chunk.starts) for chunk in chunks)]).cumsum()
+    ids, word, token = np.empty(starts[-1], np.int32), 0, 0
+    for chunk in chunks:
+        ids[token : token + len(chunk.ids)] = codes[word:][chunk.ids]
+        word, token = word + len(chunk.words), token + len(chunk.ids)
+    return Tokens(words, kinds, ids, starts)

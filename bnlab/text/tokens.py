@@ -102,7 +102,7 @@ class Tokens:
         matrix.sum_duplicates()
         return matrix
 
-    def post(self, row: int) -> list[str]:
+    def post(self, row: int | np.integer) -> list[str]:
         """The tokens of one post."""
         return self.words[self.ids[self.starts[row] : self.starts[row + 1]]].tolist()
 

@@ -46,14 +46,14 @@ def daily_rhythm(shares: pd.DataFrame) -> Figure:
     return figure
 
 
-def word_bars(shares: Mapping[object, pd.Series], label: str) -> Figure:
+def word_bars(shares: Mapping[str, pd.Series], label: str) -> Figure:
     """A panel of bars for each Series of shares by word, on one scale."""
     n_columns = min(len(shares), 3 if len(shares) != 4 else 2)
     n_rows, n_bars = math.ceil(len(shares) / n_columns), max(map(len, shares.values()))
     figure = Figure(figsize=(8.5, n_rows * (0.9 + 0.21 * n_bars)))
     most = max([share.max() for share in shares.values() if len(share)], default=1)
     for index, (name, colour) in enumerate(colours(shares).items()):
-        panel, share = figure.add_subplot(n_rows, n_columns, index + 1), shares[name]
+        panel, share = figure.add_subplot(n_rows, n_columns, index + 1), shares[str(name)]
         panel.barh(range(len(share)), share, color=colour, height=0.7)
         panel.set_yticks(range(len(share)), [word[:24] for word in share.index])
         panel.set(xlim=(0, most * 1.04), ylim=(max(n_bars, 1) - 0.4, -0.6))
@@ -100,7 +100,8 @@ def class_shares(counts: pd.DataFrame) -> Figure:
     axes.set(xlim=(0, 1), ylim=(len(shares) - 0.5, -0.5), xlabel="Share of the group's posts")
     axes.xaxis.set_major_formatter(PercentFormatter(1))
     axes.tick_params(axis="y", length=0)
-    figure.legend(parts, list(map(str, shares.columns)), loc="outside upper center", ncols=5)
+    names = list(map(str, shares.columns))
+    figure.legend([part[0] for part in parts], names, loc="outside upper center", ncols=5)
     return figure
 
 
