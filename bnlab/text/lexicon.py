@@ -61,7 +61,7 @@ LexiconSource: TypeAlias = (
 )
 
 
-def load_lexicon(source: LexiconSource: TypeAlias = None, language: str = "es") -> Lexicon:
+def load_lexicon(source: LexiconSource = None, language: str = "es") -> Lexicon:
     """The bundled, model-written lexicon of `language`, or the one in `source`.
 
     `source` is any of:
