@@ -5,6 +5,7 @@ Each variant changes the founders or the fitness of the published method, and is
 """
 
 import sys
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,6 @@ import bnlab
 from bnlab.analysis.splits import corrected_margin
 from bnlab.classifiers.forests import ForestScorer, gather_terms
 from bnlab.classifiers.groups import Folds
-from bnlab.classifiers.pairs import supported_strengths
 from bnlab.classifiers.scores import pair_gains
 from bnlab.common.tasks import run_tasks
 
@@ -28,15 +28,6 @@ class FromInformation(bnlab.EvolvedTAN):
     def _founders(self, sample, random):
         gains = pair_gains(sample)[np.tril_indices(sample.n_features, -1)]
         return np.tile(np.sqrt(2 * gains.clip(0)), (self.mu, 1))
-
-
-class SupportedOnly(bnlab.EvolvedTAN):
-    """Pairs that fail the pair test are forbidden, so an individual is a forest."""
-
-    def _founders(self, sample, random):
-        strengths = supported_strengths(self.encoding_, sample)
-        allowed = np.isfinite(strengths[np.tril_indices(sample.n_features, -1)])
-        return np.where(allowed, super()._founders(sample, random), -np.inf)
 
 
 class CrossValidated(bnlab.EvolvedTAN):
@@ -74,9 +65,10 @@ class ByLikelihood(bnlab.EvolvedTAN):
 
 MODELS = {
     "TAN": lambda random_state: bnlab.TAN(),
+    "SupportedTAN": lambda random_state: bnlab.SupportedTAN(),
     "Evolved, as published": bnlab.EvolvedTAN,
     "from mutual information": FromInformation,
-    "supported pairs only": SupportedOnly,
+    "supported pairs only": partial(bnlab.EvolvedTAN, pairs="supported"),
     "cross-validated fitness": CrossValidated,
     "likelihood fitness": ByLikelihood,
 }

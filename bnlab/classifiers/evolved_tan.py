@@ -11,6 +11,7 @@ from bnlab.classifiers.base import NetworkClassifier
 from bnlab.classifiers.evolution import Loss, evolve
 from bnlab.classifiers.forests import ForestScorer
 from bnlab.classifiers.network import estimate
+from bnlab.classifiers.pairs import supported_strengths
 from bnlab.classifiers.sample import Sample
 from bnlab.classifiers.settings import (
     random_state_of,
@@ -41,6 +42,8 @@ class EvolvedTAN(NetworkClassifier):
     n_iter : generations after the founders, whose weights are uniform on [0, 1).
     sigma : standard deviation of the Gaussian step that every weight of a child takes.
     selection : "comma" picks the next parents among the children; "plus" lets parents compete too.
+    pairs : "all", or "supported" to search only the pairs that `SupportedTAN` would accept, which
+        gives a forest. On real tweets that is no more accurate, but its edges are not noise.
     root : as in `TAN`.
     random_state : the seed, which gives the same tree on any number of threads. It is fixed by
         default so that a result can be repeated; other seeds give very different edges.
@@ -62,6 +65,7 @@ class EvolvedTAN(NetworkClassifier):
         n_iter: int = 1000,
         sigma: float = 0.15,
         selection: str = "comma",
+        pairs: str = "all",
         root: Any = None,
         random_state: Any = 0,
         alpha: float = 1.0,
@@ -73,6 +77,7 @@ class EvolvedTAN(NetworkClassifier):
         self.n_iter = n_iter
         self.sigma = sigma
         self.selection = selection
+        self.pairs = pairs
         self.root = root
         self.random_state = random_state
 
@@ -83,6 +88,7 @@ class EvolvedTAN(NetworkClassifier):
         require_positive("sigma", self.sigma)
         random_state_of(self.random_state)
         require_choice("selection", self.selection, ("comma", "plus"))
+        require_choice("pairs", self.pairs, ("all", "supported"))
         if self.selection == "comma" and self.mu >= self.lam:
             raise BnlabError(
                 f"Comma selection picks mu={self.mu} parents from lam={self.lam} children, so it "
@@ -95,29 +101,37 @@ class EvolvedTAN(NetworkClassifier):
         y: Any,
         feature_names: Any = None,
         *,
+        authors: Any = None,
         held_out: tuple[Any, Any] | None = None,
         callback: Callback | None = None,
     ) -> Self:
         """Evolve a tree on X (rows x features) and the classes y.
 
+        `authors`, one for each row, matter only with `pairs="supported"`, as in `SupportedTAN`.
         `held_out=(X_test, y_test)` adds a curve to the history and never affects the search.
         `callback(history_so_far)` is called every ten generations and after the last; if it
         returns True, the run stops and keeps its best tree.
         """
         self.check_settings()
-        return self._fit(X, y, feature_names, held_out=held_out, callback=callback)
+        return self._fit(X, y, feature_names, authors=authors, held_out=held_out, callback=callback)
 
     def _structures(
         self,
         sample: Sample,
+        authors: Any = None,
         held_out: tuple[Any, Any] | None = None,
         callback: Callback | None = None,
     ) -> list[Structure]:
         self._require_room_for_population(sample.n_features)
         test = None if held_out is None else self.sample_of(*held_out)
         random = random_state_of(self.random_state)
+        founders = self._founders(sample, random)
+        if self.pairs == "supported":
+            strengths = supported_strengths(self.encoding_, sample, authors)
+            # No step brings a weight back from minus infinity.
+            founders[:, np.isinf(strengths[np.tril_indices(sample.n_features, -1)])] = -np.inf
         generations = evolve(
-            self._founders(sample, random),
+            founders,
             self._loss(sample),
             n_features=sample.n_features,
             root=self._root_index(self.root),
@@ -144,6 +158,7 @@ class EvolvedTAN(NetworkClassifier):
         self.history_ = pd.DataFrame(rows, columns=columns)
         return [best]
 
+    # benchmarks/results/evolution_options.py overrides these two, to measure other choices.
     def _founders(self, sample: Sample, random: np.random.RandomState) -> np.ndarray:
         return random.random_sample((self.mu, sample.n_features * (sample.n_features - 1) // 2))
 

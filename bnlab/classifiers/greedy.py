@@ -1,6 +1,7 @@
 """Four learners that climb by cross-validated accuracy, and differ only in their moves."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import combinations, permutations
 from math import prod
 from operator import methodcaller
@@ -86,6 +87,9 @@ class Forest:
         parents, children = moves[:, 0], moves[:, 1]
         return (self.parents[children] == NO_PARENT) & (self.roots[parents] != children)
 
+    def allows_from(self, parent: int, moves: np.ndarray) -> np.ndarray:
+        return self.allows(moves) & (moves[:, 0] == parent)
+
     def add(self, move: np.ndarray) -> None:
         parent, child = move[:2]
         self.parents[child] = parent
@@ -134,7 +138,7 @@ class SuperParentTAN(HillClimbTAN):
             errors = sum(in_threads(methodcaller("errors", stars[candidates]), scorers))
             star_likelihood = np.bincount(edges[:, 0], likelihood)[candidates]
             best = candidates[np.lexsort((-star_likelihood, errors))[0]]
-            yield lambda moves, best=best: forest.allows(moves) & (moves[:, 0] == best)
+            yield partial(forest.allows_from, best)
 
 
 def _joins(climb: Climb, pairs: Iterator[tuple[int, int]]) -> Iterator[Move]:

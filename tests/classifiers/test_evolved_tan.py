@@ -98,6 +98,7 @@ def test_a_callback_sees_the_history_and_can_stop_the_run():
         ({"n_iter": 2.5}, "n_iter must be a whole number"),
         ({"sigma": 0}, "sigma must be a number above 0"),
         ({"selection": "best"}, "'comma' or 'plus'"),
+        ({"pairs": "some"}, "'all' or 'supported'"),
         ({"random_state": -1}, "random_state"),
     ],
 )
@@ -116,3 +117,16 @@ def test_plus_selection_allows_more_parents_than_children():
 def test_a_population_too_large_to_hold_is_refused():
     with pytest.raises(BnlabError, match="Lower mu and lam"):
         EvolvedTAN(lam=10**9).fit(*table())
+
+
+def test_the_search_can_be_kept_to_supported_pairs():
+    random = np.random.default_rng(0)
+    X = pd.DataFrame(random.random((2000, 20)) < 0.15).add_prefix("w")
+    X["w1"] |= X.w0 & (random.random(2000) < 0.6)
+    X["w3"] |= X.w2 & (random.random(2000) < 0.6)
+    y = random.integers(2, size=2000)
+    model = EvolvedTAN(n_iter=20, pairs="supported")
+    assert model.fit(X, y).edges_ == [("w0", "w1"), ("w2", "w3")]
+    assert model.history_.best_so_far.iloc[-1] == model.score(X, y)
+    one_uses_w2 = np.where(X.w2, 0, np.arange(2000) % 40)
+    assert model.fit(X, y, authors=one_uses_w2).edges_ == [("w0", "w1")]

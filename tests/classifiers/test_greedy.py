@@ -107,11 +107,11 @@ def test_fssj_may_choose_no_feature():
 @pytest.mark.parametrize("learner", [BSEJ, FSSJ])
 def test_a_joined_table_stays_within_the_limit(learner, monkeypatch):
     def largest_table():
-        return np.diff(learner().fit(*random_table(0)).networks_[0].layout.starts).max()
+        return np.diff(learner().fit(*linked_table()).networks_[0].layout.starts).max()
 
-    assert largest_table() > 3
-    monkeypatch.setattr(greedy, "MAX_COMBINATIONS", 8)
-    assert largest_table() == 3
+    assert largest_table() >= 4
+    monkeypatch.setattr(greedy, "MAX_COMBINATIONS", 3)
+    assert largest_table() == 2
 
 
 @each_learner
