@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 
 import pandas as pd
 
@@ -42,17 +42,22 @@ class Subject:
     def usage(self) -> Usage:
         return Usage(self.group)
 
-    def knows(self, *words: str) -> bool:
-        """Whether all of `words` are in the corpus that this group is a part of."""
-        return all(self.group.counts.column(word) is not None for word in words)
+    def knows(self, word: str) -> bool:
+        """Whether the word is in the corpus that this group is a part of."""
+        return self.group.counts.column(word) is not None
 
     def describe(self, pairs: Sequence[Pair], n_posts: int) -> pd.DataFrame:
         """The columns of `edge_evidence` and of `Usage.of`, for the pairs that the corpus has.
 
         A word paired with itself gets its usage alone.
         """
-        known = {word for word in {word for pair in pairs for word in pair} if self.knows(word)}
-        pairs = [pair for pair in pairs if known.issuperset(pair)]
+        columns = {word: self.group.counts.column(word) for word in set(chain(*pairs))}
+        # Two words of another corpus can be spellings of one word here.
+        pairs = [
+            (a, b)
+            for a, b in pairs
+            if None not in (columns[a], columns[b]) and (a == b or columns[a] != columns[b])
+        ]
         frame = self.usage.of(pairs, n_posts)
         links = frame.index[frame["parent"] != frame["child"]]
         evidence = self.pairs.of([pairs[row] for row in links]).set_axis(links)

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from bnlab.study.study import Study
 
 FIRST = "SupportedTAN"
-_ROWS_A_GROUP = 8
+_ROWS_A_GROUP = 6
 _ABOUT = {
     "EvolvedTAN": "The paper's tree, evolved for accuracy on its training posts.",
     "TAN": "The usual tree, which joins every word to some other.",
@@ -63,7 +63,7 @@ def show_networks(study: Study) -> None:
             continue
         title = f"{name}: test accuracy {accuracy[FIRST]:.1%}"
         title += f" (majority rate {accuracy['Majority']:.1%})"
-        caption = f"The supported word links of {name}. {networks.summary}"
+        caption = f"The supported word links in “{name}”. {networks.summary}"
         display.figure(network_figure(edges, title), caption, key=name == fullest)
     accuracy = pd.DataFrame({name: one.accuracy for name, one in study.networks.items()}).T
     caption = "Test accuracy (%): each model refitted on 70% of the posts, and tested on the rest."
@@ -77,19 +77,19 @@ def show_strongest(study: Study) -> None:
         display.finding("No link between two words has enough evidence to be read as a finding.")
         return
     best = pd.concat(edges, names=["bloc"]).reset_index("bloc").reset_index(drop=True)
-    table = best[["bloc"]].assign(
-        link=_links(best),
-        **{"with both": best["together"], "by chance": best["expected"]},
-        **{"times chance": best["ratio"]},
-        **{"95% interval": [f"{e.ratio_low:.1f} to {e.ratio_high:.1f}" for e in best.itertuples()]},
-        **best.filter(["authors"]),
-        **{"returns (%)": (100 * best["return_rate"]).round().astype(int)},
-    )
+    table = pd.DataFrame(
+        {
+            "bloc": best["bloc"],
+            "link": _links(best),
+            "with both": best["together"],
+            "by chance": best["expected"],
+            "times chance": best["ratio"],
+            "95% interval": [f"{e.ratio_low:.1f} to {e.ratio_high:.1f}" for e in best.itertuples()],
+            "returns (%)": (100 * best["return_rate"]).round().astype(int),
+        }
+    ).join(best.filter(["authors"]))
     display.table(table, "The best supported edges of each bloc.", decimals=1, index=False)
-    lists = "; ".join(
-        f"{name}: {', '.join(_links(own.head(3))) or 'none'}" for name, own in edges.items()
-    )
-    display.finding(f"The word links with the strongest evidence are, by bloc, {lists}.")
+    display.finding(f"The word links with the strongest evidence are, {_by_group(edges)}.")
 
 
 def show_words_of_interest(study: Study) -> None:
@@ -97,11 +97,14 @@ def show_words_of_interest(study: Study) -> None:
     if len(pair := _words_of_interest(study)[:2]) < 2:
         return
     verdicts = "; ".join(
-        f"{name}: {link.verdict} ({link.together:,} with both, {link.expected:,.1f} by chance)"
+        f"in “{name}”, {link.together:,} against {link.expected:,.1f} ({link.verdict})"
         for name, networks in study.networks.items()
         for link in networks.pairs.of([(pair[0], pair[1])]).itertuples()
     )
-    display.finding(f"The link {pair[0]}–{pair[1]}, by bloc and in {_noun(study)}s: {verdicts}.")
+    display.finding(
+        f"Are “{pair[0]}” and “{pair[1]}” linked? The {_noun(study)}s that hold both, against "
+        f"what chance would give, are {verdicts}."
+    )
 
 
 def show_verdicts(study: Study) -> None:
@@ -125,7 +128,7 @@ def show_verdicts(study: Study) -> None:
 
 
 def show_neighbours(study: Study, word: str | None = None) -> None:
-    """A word's neighbours in each group: by default the best linked word of interest, or word."""
+    """A word's neighbours in each group: by default, the best linked word of interest."""
     evidence = {name: networks.pairs for name, networks in study.networks.items()}
     if word is None:
         edges = pd.concat(one.evidence["TAN"] for one in study.networks.values())
@@ -165,10 +168,7 @@ def show_distinctive(study: Study) -> None:
     )
     caption = f"The links that most set a bloc apart, of {len(found):,} that pass the test."
     display.table(table, caption, decimals=1, index=False)
-    lists = "; ".join(
-        f"{name}: {', '.join(_links(own.head(3))) or 'none'}" for name, own in best.items()
-    )
-    display.finding(f"The word links that most set a bloc apart from the others are {lists}.")
+    display.finding(f"The word links that most set a bloc apart are, {_by_group(best)}.")
 
 
 def show_recovery(study: Study) -> None:
@@ -208,7 +208,17 @@ def _verdicts_figure(totals: pd.DataFrame) -> Figure:
 
 
 def _links(edges: pd.DataFrame) -> list[str]:
-    return [f"{a}–{b}" for a, b in zip(edges["parent"], edges["child"], strict=True)]
+    return [
+        f"{edge['parent']}–{edge['child']}{' (avoid each other)' * (edge.get('sign') == '-')}"
+        for edge in edges.to_dict("records")
+    ]
+
+
+def _by_group(edges: dict[str, pd.DataFrame]) -> str:
+    """The first three links of each group, as part of a sentence."""
+    return "; ".join(
+        f"in “{name}”, {', '.join(_links(own.head(3))) or 'none'}" for name, own in edges.items()
+    )
 
 
 def _words_of_interest(study: Study) -> list[str]:

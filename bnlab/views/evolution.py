@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import pandas as pd
@@ -21,10 +22,9 @@ _PANELS_IN_A_ROW = 3
 
 def study_run(study: Study, name: str, other_seed: bool = False) -> EvolutionRun:
     """A group's run with the study's own settings, and its seed or the next."""
-    settings = study.settings.evolution.model_dump() | {"seed": study.settings.seed + other_seed}
-    return study.cached(
-        "evolution", lambda: run_evolution(study.groups[name], **settings), name, settings
-    )
+    settings, seed = study.settings.evolution.model_dump(), study.settings.seed + other_seed
+    run = partial(run_evolution, study.groups[name], seed=seed, **settings)
+    return study.cached("evolution", run, name, settings, seed)
 
 
 def show_curves(study: Study) -> None:
@@ -81,7 +81,12 @@ def curves_figure(runs: list[EvolutionRun]) -> Figure:
         ]:
             axes.plot(curves[column], color=colour, ls=dashes, ds="steps-post", label=label)
         axes.axhline(100 * run.tan, color=INK, lw=1, label="TAN")
+        low, high = axes.get_ylim()
         axes.axhline(100 * run.majority, color=GREY, ls=":", label="majority rate")
+        if 100 * run.majority < low - 2 * (high - low):  # so far down that the curves would be flat
+            axes.set_ylim(low - 0.15 * (high - low), high)
+            below = f"↓ majority rate {run.majority:.1%}"
+            axes.text(0.98, 0.03, below, transform=axes.transAxes, ha="right", size=9)
         ylabel = "" if number % n_columns else "accuracy (%)"
         axes.set(title=run.group, xlabel="generation", ylabel=ylabel)
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)
@@ -108,8 +113,8 @@ def explore(study: Study) -> None:
     first = study_run(study, next(iter(study.groups)))
     if display.in_report():
         display.say(
-            "The controls need a running notebook: start one with the command “bnlab lab” and "
-            f"open notebook 6. The first run on this page is repeated by {first.code}."
+            "This report cannot run anything: use the command “bnlab lab” and open notebook 6. "
+            f"The line that repeats the first run above is {first.code}"
         )
     else:
         notice = f"{display.SIMULATED}." if study.settings.simulated else ""

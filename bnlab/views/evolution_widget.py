@@ -25,7 +25,7 @@ class Curves(anywidget.AnyWidget):
     _esm = TEMPLATES.get_template("evolution/curves.js").render()
     _css = TEMPLATES.get_template("evolution/curves.css").render()
     runs: traitlets.List[dict[str, Any]] = traitlets.List().tag(sync=True)
-    running = traitlets.Dict(allow_none=True, default_value=None).tag(sync=True)
+    running = traitlets.Dict().tag(sync=True)
     message = traitlets.Unicode().tag(sync=True)
     notice = traitlets.Unicode().tag(sync=True)
     palette = traitlets.List(PALETTE).tag(sync=True)
@@ -58,7 +58,9 @@ class EvolutionWidget(widgets.VBox):
 
     def _settings(self) -> dict[str, Any]:
         names = "mu", "lam", "n_iter", "sigma", "selection"
-        return {name: self.controls[name].value for name in names}
+        settings = {name: self.controls[name].value for name in names}
+        # The browser's slider gives 0.15 as 0.15000000000000002.
+        return settings | {"sigma": round(settings["sigma"], 9)}
 
     def _check(self, _change: object = None) -> None:
         try:
@@ -87,7 +89,7 @@ class EvolutionWidget(widgets.VBox):
             problem = str(error)
         finally:
             with self.curves.hold_sync():
-                self.curves.runs, self.curves.running = list(map(_plain, self.runs)), None
+                self.curves.runs, self.curves.running = list(map(_plain, self.runs)), {}
             self.stop_button.disabled = True
             self._check()
             self.curves.message = problem or self.curves.message

@@ -106,21 +106,29 @@ def _relax(
         push = np.maximum(1.5 * _LINE_LENGTH - distances, 0) * 0.12
         pull = joined * (distances - 0.8 * _LINE_LENGTH) * 0.22
         force = ((push - pull) / distances * offsets).sum(axis=1)
-        force += _off_lines(points, *ends) + _apart(points, widths)
+        force += _off_lines(points, widths, *ends) + _apart(points, widths)
         points = points + force / np.maximum(np.abs(force) / longest_move, 1)
         points.real = np.clip(points.real, widths / 2, frame.real - widths / 2)
         points.imag = np.clip(points.imag, 0, frame.imag)
     return points
 
 
-def _off_lines(points: np.ndarray, first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """Push each word off any line that passes behind it, where the line would seem to end."""
+def _off_lines(
+    points: np.ndarray, widths: np.ndarray, first: np.ndarray, second: np.ndarray
+) -> np.ndarray:
+    """Part each word from any line that passes behind it, where the line would seem to end."""
     lines = points[second] - points[first] + 1e-6
     lengths = np.abs(lines)
+    normals = 1j * lines / lengths
     # With each line turned to run from 0 to 1, the imaginary part is the distance from it.
     turned = (points[:, None] - points[first]) * (1 / lines)
-    push = np.maximum(22 - np.abs(turned.imag) * lengths, 0) * (np.abs(turned.real - 0.5) < 0.48)
-    return 0.6 * (push * np.sign(turned.imag)) @ (1j * lines / lengths)
+    reach = (widths[:, None] * np.abs(normals.real) + LABEL_HEIGHT * np.abs(normals.imag)) / 2 + 7
+    push = 1.5 * np.maximum(reach - np.abs(turned.imag) * lengths, 0) * np.sign(turned.imag)
+    push *= np.abs(turned.real - 0.5) < 0.48
+    moves = push @ normals
+    np.add.at(moves, first, -(push * (1 - turned.real)).sum(axis=0) * normals)
+    np.add.at(moves, second, -(push * turned.real).sum(axis=0) * normals)
+    return moves
 
 
 def _apart(points: np.ndarray, widths: np.ndarray) -> np.ndarray:

@@ -1,6 +1,6 @@
 """A word network as a still figure, and the look of an edge by its verdict."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -40,7 +40,8 @@ def network_figure(edges: pd.DataFrame, title: str) -> Figure:
     edges, places = drawn_edges(edges)
     width, height = extent(places)
     margin = max(WIDTH - width, 20) / 2
-    figure = Figure(figsize=((width + 2 * margin) / 100, (height + 85) / 100), layout="none")
+    figure = Figure(figsize=((width + 2 * margin) / 100, (height + 85) / 100))
+    figure.set_layout_engine("none")  # One pixel of the layout is one of the figure.
     axes = figure.add_axes((0, 0, 1, 1), xlim=(-margin, width + margin), ylim=(height + 45, -40))
     axes.set_axis_off()
     points = 0.72  # per pixel
@@ -54,7 +55,7 @@ def network_figure(edges: pd.DataFrame, title: str) -> Figure:
         style = (0, [dash / thickness for dash in dashes]) if dashes else "-"
         return Line2D(*ends, color=colour, lw=thickness * points, ls=style, label=verdict)
 
-    cross = {"marker": "x", "color": INK, "ms": 5, "ls": ""}
+    cross: dict[str, Any] = {"marker": "x", "color": INK, "ms": 5, "ls": ""}
     for edge in edges.itertuples():
         ends = places.loc[[edge.parent, edge.child]]
         axes.add_line(line(edge.verdict, ends["x"], ends["y"]))

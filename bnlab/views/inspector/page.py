@@ -18,7 +18,7 @@ from bnlab.views.inspector.script import script
 from bnlab.views.inspector.sheets import sheet
 from bnlab.views.templating import TEMPLATES
 
-MAX_BYTES = 7_500_000  # which leaves room for a page's figures under 10 MB
+MAX_BYTES = 8_700_000  # which leaves room for the script and the rest of a page under 10 MB
 POSTS_OF_A_LINK, POSTS_OF_ANY_PAIR = 5, 2
 # Shared out among the groups. At these sizes the data pack into less than MAX_BYTES.
 _PAIRS, _POST_CHARACTERS = 80_000, 5_000_000
@@ -30,7 +30,9 @@ def page_markup(subjects: Sequence[Subject], overview: dict[str, Any], posts_hid
     """The inspector as HTML that needs no kernel and no network."""
     words = _corpus_words(subjects)
     asked = list(pairwise(read_query(subjects, overview["query"])))
-    data = {"overview": overview | {"postsHidden": posts_hidden}, "words": words}
+    carried = _MAX_WORDS if len(words) == _MAX_WORDS else None
+    overview = overview | {"postsHidden": posts_hidden, "wordsCarried": carried}
+    data = {"overview": overview, "words": words}
     share = 1 / len(subjects)
     while True:
         room = 0 if posts_hidden else int(_POST_CHARACTERS * share)

@@ -1,7 +1,7 @@
 // The curves of the runs, a chart for each bloc, and the list of runs. All text is set as text.
 
 const [WIDTH, HEIGHT] = [860, 300];
-const [LEFT, RIGHT, TOP, BOTTOM] = [58, 120, 28, 42];
+const [LEFT, RIGHT, TOP, BOTTOM] = [58, 130, 28, 42];
 const percent = (share) => `${(100 * share).toFixed(2)}%`;
 
 function make(namespace, tag, attributes, children) {
@@ -24,8 +24,12 @@ function ticks(low, high) {
 
 function chart(group, runs) {
   const { tan, majority } = runs[0];
-  const values = [tan, majority, ...runs.flatMap((run) => run.corners.flatMap((corner) => corner.slice(1)))];
-  const [low, high] = [Math.min(...values) - 0.004, Math.max(...values) + 0.004];
+  const values = [tan, ...runs.flatMap((run) => run.corners.flatMap((corner) => corner.slice(1)))];
+  const [least, most] = [Math.min(...values), Math.max(...values)];
+  // A majority rate far below would flatten the curves, so it is only pointed to.
+  const farBelow = majority < least - 2 * (most - least + 0.005);
+  const low = Math.min(least, farBelow ? 1 : majority) - 0.002;
+  const high = Math.max(most, majority) + 0.002;
   const last = Math.max(10, ...runs.map((run) => (run.live ? run.settings.n_iter : run.generations)));
   const x = (generation) => LEFT + ((WIDTH - LEFT - RIGHT) * generation) / last;
   const y = (share) => TOP + ((HEIGHT - TOP - BOTTOM) * (high - share)) / (high - low);
@@ -46,7 +50,8 @@ function chart(group, runs) {
     ticks(0, last).map((tick) => text(x(tick), HEIGHT - BOTTOM + 17, "middle", tick.toLocaleString("en"))),
     text(x(last / 2), HEIGHT - 6, "middle", "generation"),
     level(tan, "bn-tan"), text(x(last) + 8, y(tan) + 4 - apart, "start", `TAN ${percent(tan)}`),
-    level(majority, "bn-majority"), text(x(last) + 8, y(majority) + 4 + apart, "start", `majority ${percent(majority)}`),
+    !farBelow && level(majority, "bn-majority"),
+    text(x(last) + 8, y(Math.max(low, majority)) + 4 + apart, "start", `${farBelow ? "↓ " : ""}majority ${percent(majority)}`),
     runs.map((run) => [curve(run, 1, "bn-training"), curve(run, 2, "bn-held-out")]));
 }
 
@@ -74,7 +79,7 @@ function render({ model, el }) {
 
   const numbered = () => {
     const [running, palette] = [model.get("running"), model.get("palette")];
-    const runs = [...model.get("runs"), ...(running ? [{ ...running, live: true }] : [])];
+    const runs = [...model.get("runs"), ...(running.corners ? [{ ...running, live: true }] : [])];
     return runs.map((run, index) => ({ ...run, number: index + 1, colour: palette[index % palette.length] }));
   };
   const drawCurves = () => {

@@ -20,7 +20,7 @@ function tiles(view, record) {
     tile(counted(together, noun), `${holds} both words; chance would give ${rounded(expected)}`),
     ratio !== null && tile(`${rounded(ratio)}×`,
       `as often as chance (95% interval ${rounded(record.ratio_low)} to ${rounded(record.ratio_high)})`),
-    tile(q < 0.001 ? "q < 0.001" : `q = ${q.toFixed(3)}`,
+    tile(q < 0.001 ? "q < 0.001" : `q = ${q.toFixed(q < 0.1 ? 3 : 2)}`,
       `the test, corrected for the ${whole(group.searched)} pairs searched`),
     authors > 0 && tile(counted(authors, "author"), `the busiest wrote ${percent(record.largest_share)} of these ${noun}s`),
     tile(percent(record.return_rate), `of resamples of the ${group.authors ? "author" : noun}s find the link again`));
@@ -33,7 +33,7 @@ function placeInModels(view, words) {
   const holders = group.networks.filter(edgeOf).map((one) => one.name);
   const outside = words.filter((word) => !group.vocabulary.map(fold).includes(fold(word)));
   if (outside.length) {
-    return `Not an edge: the models see ${group.vocabulary.length} words, and not ${listed(outside.map((word) => `“${word}”`))}.`;
+    return `Not an edge: the models see ${group.vocabulary.length} words, which leave out ${listed(outside.map((word) => `“${word}”`))}.`;
   }
   if (!holders.length) return "Not an edge of any network here.";
   const edge = edgeOf(network);
@@ -108,8 +108,10 @@ function unknownAnswer(view) {
   return unknown.map(([typed, near]) => {
     const instead = (match) => () => view.ask(words.map((word) => (word === typed ? match : word)).join(" → "));
     return h(".bn-unknown", {},
-      h("p.bn-reason", {}, `“${typed}” is not a word of the cleaned ${view.noun}s, `,
-        "which hold no stop words, numbers or links. ", near.length ? "Did you mean:" : "No word is close to it."),
+      h("p.bn-reason", {}, `“${typed}” is not `,
+        view.wordsCarried ? `among the ${whole(view.wordsCarried)} commonest words` : "a word",
+        ` of the cleaned ${view.noun}s. Cleaning takes out stop words, numbers and links. `,
+        near.length ? "Did you mean:" : "No word is close to it."),
       h(".bn-chips", {}, near.map((match) => button(".bn-chip", match, instead(match)))));
   });
 }
