@@ -29,7 +29,7 @@ _SOUND_ALIKE = {
 }
 # An ending, then what stands in its place in the word's plain form.
 _INFLECTIONS = {
-    "es": "s: es: an:ar en:er en:ir mos:r ba:r ron:r ndo:r ado:ar ada:ar ada:o ito:o ita:a",
+    "es": "s: es: a:ar e:ar an:ar en:er en:ir mos:r ba:r ron:r ndo:r ado:ar ada:ar ada:o ito:o",
     "en": "s: es: ed: ed:e ing: ing:e er: er:e ly:",
 }
 

@@ -18,7 +18,8 @@ CHUNK_CHARACTERS = 12_000_000
 ANY_LINK = "https://"
 
 # Group n + 1 matches kind n of tokens.py. Every repeat that can fail is bounded, so the time is
-# linear. The ordinal signs are letters to Unicode, but "Nº" is not "no".
+# linear. The ordinal signs are letters to Unicode, but "Nº" is not "no". What HTML, Python or R
+# left escaped in a scraped text is one symbol, and not the word "amp" or "xa".
 _TOKEN = regex.compile(
     r"""
       ( (?i:https?:/|www\.)\S*
@@ -30,7 +31,9 @@ _TOKEN = regex.compile(
     | ( (?:\p{Lu}{1,2}\.){1,8}\p{Lu}{1,2}\b
       | (?:O['’´])?[\p{L}--[ºªℹ]][\p{L}\p{M}\xad--[ºªℹ\ufe0f]]*
         (?:@s\b|['’´](?i:s|t|d|m|re|ve|ll)\b)? )
-    | ( &(?:amp|lt|gt|quot|nbsp|\#\d{1,6}); | (?![\s\p{C}])\X )
+    | ( &(?:amp|lt|gt|quot|nbsp|\#\d{1,6});
+      | \\(?:x[0-9a-f]{2}|u[0-9a-f]{4}|U[0-9a-f]{8}|[nrt]) | <U\+[0-9A-F]{4,8}>
+      | (?![\s\p{C}])\X )
     """,
     regex.VERBOSE | regex.VERSION1,
 )

@@ -25,6 +25,8 @@ _DROPPED = {
 def show_reading(study: Study) -> None:
     """Say what was read, which authors were matched, and which posts were left out."""
     display.say(" ".join(study.texts.reading))
+    if study.settings.texts and study.settings.texts.unit == "sentence":
+        display.say("The texts are split into sentences, and each sentence counts as a post.")
     if study.join is not None:
         display.say(" ".join(study.join.reading))
         _show_unmatched(study.join.unmatched)
@@ -138,7 +140,7 @@ def show_activity(study: Study) -> None:
     )
     display.figure(
         posts_plots.activity(rates),
-        f"Posts per hour in each group {dates}{averaged}. The busiest {period} began on {peak}.",
+        f"Posts per hour in each group {dates}{averaged}. Busiest {period}: {peak}.",
     )
     if has_hours:
         shares = pd.crosstab(clock.dt.hour, groups, normalize="columns")

@@ -100,6 +100,7 @@ def test_words_match_whatever_their_case_and_accents_but_not_their_tilde():
         ("𝐂𝐡𝐢𝐥𝐞 ﬁrma consti\xadtución", "es", "Chile firma constitución"),
         ("It’s the nation’s 20th, we don’t stop: not good", "en", "nation don't stop not good"),
         ("goooood sooo cooool XVIII AAAS", "en", "good cool XVIII AAAS"),
+        (r"agua\xa0luz \u200bsol\templeos <U+0001F600>", "es", "agua luz sol empleos"),
         ("jajajaja irrregular GOLAZOOOO", "es", "jaja irregular GOLAZO"),
         ("organziaciones escacez parlmento", "es", "organizaciones escasez parlamento"),
         ("recieve univeristy imortant", "en", "receive university important"),
@@ -114,7 +115,7 @@ def test_examples(text, language, expected):
     [
         ("Boric boric piñera Loncon Kast Govierno", "es"),
         ("cachai pololo weon fome tocai porotada", "es"),
-        ("azuzar ofician fiscalizaremos constamos paltos", "es"),
+        ("azuzar dinamiza ofician fiscalizaremos constamos paltos", "es"),
         ("recant shirks massing regrading cavil instillations represión", "en"),
     ],
 )
