@@ -42,7 +42,7 @@ FACTS = (
 FILLERS = {
     "day": "Monday Tuesday Wednesday Thursday Friday Saturday Sunday",
     "season": "spring summer autumn winter January March June October December",
-    "person": "sister brother cousin neighbour colleague teacher niece friend nephew lodger student",
+    "person": "sister brother cousin neighbour colleague teacher niece friend nephew lodger",
     "place": "office garage attic cabin library station hotel school basement garden studio shed",
 }
 

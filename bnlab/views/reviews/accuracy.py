@@ -52,6 +52,8 @@ def show_domains(experiments: SdbnExperiments) -> None:
             f"The means leave out {', '.join(lopsided)}. Over {LOPSIDED:.0%} of the texts there "
             "are of one class, so a model that never reads them already scores that much."
         )
+    if "grocery" in experiments.published(SDBN_MODEL):
+        display.say("These grocery reviews are not the paper's, so the figures do not compare.")
     if all(domain.priors.empty for domain in experiments.domains.values()):
         display.say(
             "SDBN runs without priors here. They need a lexicon that holds some of these words, "
@@ -76,7 +78,8 @@ def show_table_1(experiments: SdbnExperiments) -> None:
         )
     sdbn = experiments.accuracy(SDBN_MODEL)
     display.finding(
-        f"SDBN matched {_labels(experiments)} on {_mean(experiments, sdbn):.1f}% of unseen texts, "
+        f"SDBN, a word network guided by a sentiment dictionary, matched {_labels(experiments)} "
+        f"on {_mean(experiments, sdbn):.1f}% of unseen texts, "
         f"against {_mean(experiments, experiments.accuracy(MAJORITY)):.1f}% for always guessing "
         "the commonest class. It differed from the baseline network by "
         f"{_gain(experiments, sdbn, experiments.accuracy(BASELINE_BN))}, and from naive Bayes by "
@@ -118,7 +121,7 @@ def show_shortcuts(experiments: SdbnExperiments) -> None:
         "The two shortcuts: accuracy (%) of SDBN. Only the first column is a fair test.",
         {SDBN_MODEL: experiments.published(SDBN_MODEL)},
     )
-    display.finding(
+    display.say(
         "Choosing words and bins before the split, which lets the test texts leak in, would change "
         f"SDBN's accuracy by {_mean(experiments, early - fair):+z.1f} points, and keeping repeated "
         f"texts by {_mean(experiments, repeated - fair):+z.1f}."
@@ -145,12 +148,17 @@ def show_bins(experiments: SdbnExperiments) -> None:
         for name, model in experiments.models.items()
     ]
     display.say(f"Words that keep more than one bin, even given all the texts: {'; '.join(kept)}.")
-    presence = accuracy(SDBN_MODEL, bins=False)
-    display.finding(
-        f"On words that are simply present or absent, SDBN scored {_mean(experiments, presence):.1f}%. "
-        "That differs from its accuracy on the paper's bins by "
-        f"{_gain(experiments, presence, accuracy(SDBN_MODEL))}."
-    )
+    gain = _gain(experiments, accuracy(SDBN_MODEL, bins=False), accuracy(SDBN_MODEL))
+    display.say(f"Presence in place of bins changes SDBN's accuracy by {gain}.")
+    published = experiments.published(SDBN_MODEL).reindex(experiments.averaged)
+    if published.notna().all():
+        binned = _mean(experiments, accuracy(SDBN_MODEL, early="words and bins"))
+        present = _mean(experiments, accuracy(SDBN_MODEL, bins=False, early="words"))
+        display.finding(
+            f"The paper reports {published.mean():.1f}% for SDBN. If words are chosen before the "
+            f"split, which lets the test texts leak in, ours reaches {binned:.1f}% on word weights "
+            f"cut into bins, and {present:.1f}% on words that are simply present or absent."
+        )
 
 
 def show_priors_off(experiments: SdbnExperiments) -> None:
@@ -168,9 +176,7 @@ def show_priors_off(experiments: SdbnExperiments) -> None:
 def show_text_classifier(experiments: SdbnExperiments) -> None:
     """TextClassifier against a linear SVM and SDBN."""
     columns = {model: experiments.accuracy(model) for model in (TEXT_CLASSIFIER, SVM, SDBN_MODEL)}
-    _show(
-        experiments, columns, "Test accuracy (%) of two models that read every word, and of SDBN."
-    )
+    _show(experiments, columns, "Test accuracy (%) of SDBN and two models that read every word.")
     if not _has_own_labels(experiments):
         display.say(
             "These labels are a function of a lexicon's words, and TextClassifier counts such "

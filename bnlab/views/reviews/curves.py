@@ -37,9 +37,9 @@ def plot_curves(experiments: SdbnExperiments) -> Figure:
     n_columns = min(len(names), 4)
     n_rows = math.ceil(len(names) / n_columns)
     drawing = Figure(figsize=(8.5, 0.9 + 2.4 * n_rows), layout="constrained")
-    first = None
-    for place, name in enumerate(names, 1):
-        panel = drawing.add_subplot(n_rows, n_columns, place, sharey=first)
+    grid, first = drawing.add_gridspec(n_rows, n_columns, hspace=0.08), None
+    for place, name in enumerate(names):
+        panel = drawing.add_subplot(grid[place], sharey=first)
         first = first or panel
         for label, (_, _, look) in _LINES.items():
             panel.plot(means[label].loc[name], label=label, markersize=3.5, linewidth=1.4, **look)
@@ -48,7 +48,7 @@ def plot_curves(experiments: SdbnExperiments) -> Figure:
         panel.set_title(f"Figure {figures[name]}: {name}" if name in figures else name, loc="left")
         panel.grid(axis="y", color="#EEEEEE")
         panel.set(xlabel="Words", xlim=(0, None))
-        if (place - 1) % n_columns:
+        if place % n_columns:
             panel.tick_params(labelleft=False)
         else:
             panel.set_ylabel("Test accuracy (%)")
@@ -62,5 +62,5 @@ def show_curves(experiments: SdbnExperiments) -> None:
         plot_curves(experiments),
         "Mean test accuracy by the number of words, for SDBN and its two baselines. The dashed "
         "line is SDBN on words that are simply present or absent.",
-        key=True,
+        key=experiments.study.settings.notebooks == (9,),
     )
