@@ -1,6 +1,6 @@
 """Can the edges be believed? Replication among other authors, nulls, planted trees and accuracy.
 
-Run: python benchmarks/results/edges.py [replication] [nulls] [planted] [accuracy] [contrasts]
+Run: python benchmarks/results/edges.py [replication nulls planted recovery accuracy contrasts]
 """
 
 import sys
@@ -18,6 +18,7 @@ from bnlab.analysis.contrasts import distinctive_edges
 from bnlab.analysis.group import Group
 from bnlab.analysis.networks import fit_trees
 from bnlab.analysis.planted import plant_tree
+from bnlab.analysis.recovery import recovery_experiment
 from bnlab.analysis.splits import random_splits
 
 N_SPLITS = 10
@@ -164,6 +165,11 @@ def planted() -> pd.DataFrame:
     return pd.DataFrame(rows).groupby("Tree", sort=False).mean().round(3)
 
 
+def recovery() -> pd.DataFrame:
+    """Is the more accurate model the truer one? Three simulated trees over 60 words."""
+    return recovery_experiment().drop(columns="tree").groupby("model", sort=False).mean().round(3)
+
+
 def accuracy() -> pd.DataFrame:
     """Test accuracy (%) over ten 70/30 splits: agreement with the lexicon's labels."""
     groups = dict(real_groups())
@@ -200,8 +206,11 @@ def contrasts() -> pd.DataFrame:
             counts.append(
                 distinctive_edges(dict(zip("ab", evidence, strict=True)))["distinctive"].sum()
             )
-        found[name] = np.mean(counts)
-    return pd.Series(found).rename_axis("Group").to_frame("False distinctive edges")
+        found[name] = {
+            "False edges a split": np.mean(counts),
+            "Splits with any": np.count_nonzero(counts),
+        }
+    return pd.DataFrame.from_dict(found, orient="index").rename_axis("Group")
 
 
 def markdown(table: pd.DataFrame) -> str:
@@ -211,6 +220,6 @@ def markdown(table: pd.DataFrame) -> str:
 
 
 if __name__ == "__main__":
-    for experiment in replication, nulls, planted, accuracy, contrasts:
+    for experiment in replication, nulls, planted, recovery, accuracy, contrasts:
         if not sys.argv[1:] or experiment.__name__ in sys.argv:
             print(f"{experiment.__doc__}\n\n{markdown(experiment())}\n", flush=True)
