@@ -103,13 +103,15 @@ def own_labels(labels: pd.Series, names: dict[str, str]) -> pd.Series:
 
 
 def assign_groups(posts: pd.DataFrame, accounts: pd.DataFrame | None) -> pd.DataFrame:
-    """The posts with their `group`, and their `row` in the corpus."""
+    """The posts, group by group, with their `group` and their `row` in the corpus."""
     posts = posts.reset_index(drop=True).reset_index(names="row")
     if accounts is not None:
-        return posts.rename(columns={"author": "account"}).merge(accounts, on="account")
-    groups = posts["group"] if "group" in posts else pd.Series(ALL_POSTS, posts.index)
-    _check_few(groups, MAX_GROUPS, "group")
-    return posts.assign(group=groups.astype(str).astype("category"))
+        posts = posts.rename(columns={"author": "account"}).merge(accounts, on="account")
+    else:
+        groups = posts["group"] if "group" in posts else pd.Series(ALL_POSTS, posts.index)
+        _check_few(groups, MAX_GROUPS, "group")
+        posts = posts.assign(group=groups.astype(str).astype("category"))
+    return posts.sort_values(["group", "row"], ignore_index=True)
 
 
 def _check_few(values: pd.Series, limit: int, key: str) -> None:
@@ -131,8 +133,10 @@ def make_groups(
             f"words.size lists {len(sizes)} sizes for {len(names)} groups. Give one, or one each."
         )
     groups, left_out = {}, {}
-    for name, size in zip(names, sizes, strict=True):
-        own = posts[posts["group"] == name].reset_index(drop=True)
+    for code, (name, size) in enumerate(zip(names, sizes, strict=True)):
+        # A slice shares the texts, where a mask would copy them.
+        start, end = posts["group"].cat.codes.searchsorted([code, code + 1])
+        own = posts.iloc[start:end].reset_index(drop=True)
         own["label"] = own["label"].cat.remove_unused_categories()
         own_counts = counts[own["row"].to_numpy()]
         class_sizes = own["label"].value_counts()

@@ -198,7 +198,7 @@ class Study:
         settings = self.settings.labels
 
         def label() -> pd.DataFrame:
-            posts = self.selected[self.corpus.kept].reset_index(drop=True)
+            posts = self.selected.drop(columns="text")[self.corpus.kept].reset_index(drop=True)
             if "label" in posts:
                 posts["label"] = stages.own_labels(posts["label"], settings.names)
             else:
@@ -207,7 +207,10 @@ class Study:
                 posts = posts.join(scores.reset_index(drop=True))
             return stages.assign_groups(posts, self._accounts)
 
-        return self._stage("posts", (*_CORPUS, "labels"), label, self.settings.words.keep)
+        # The texts are most of a study's memory, so they are copied once and not cached again.
+        posts = self._stage("posts", (*_CORPUS, "labels"), label, self.settings.words.keep)
+        rows = self.corpus.kept.nonzero()[0][posts["row"]]
+        return posts.assign(text=self.selected["text"].array.take(rows))
 
     @property
     def groups(self) -> dict[str, Group]:
