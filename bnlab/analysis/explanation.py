@@ -60,7 +60,7 @@ class Explanation:
         )
 
     def _verdict(self) -> str:
-        first, second = self.probabilities.loc[[self.predicted, self.against]]
+        first, second = self.probabilities.nlargest(2)
         return (
             f"Predicted {self.predicted} ({first:.0%}) rather than {self.against} ({second:.0%})."
         )

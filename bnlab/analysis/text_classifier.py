@@ -23,9 +23,9 @@ from bnlab.text.lexicon import LexiconSource, load_lexicon
 from bnlab.text.terms import PAIRS, Terms, find_terms
 
 CENTRE = 0.5  # the weight of a term about which the rows say little
-TOLERANCE = 0.01  # a tighter fit moves probabilities by a point or two at most
+TOLERANCE = 0.01  # a tighter fit takes longer and predicts no better
 FOLDS = 3
-ENOUGH_TO_CALIBRATE = 1500
+ENOUGH_TO_CALIBRATE = 700  # held-out rows; each further fold costs a fit
 
 
 class TextClassifier(ClassifierMixin, BaseEstimator):

@@ -147,3 +147,8 @@ def test_it_is_no_worse_than_the_svm_on_real_tweets(shared):
         for part in ("text", "labels")
     )
     assert lead_over_the_svm(np.array(texts), np.array(labels), "es") >= 0
+
+
+def test_true_and_false_are_classes_like_any_other():
+    model = TextClassifier().fit(["good", "fine", "bad", "poor"], [True, True, False, False])
+    assert repr(model.explain("bad")).startswith("Predicted False")

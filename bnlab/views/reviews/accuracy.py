@@ -186,8 +186,8 @@ def show_text_classifier(experiments: SdbnExperiments) -> None:
     ours = columns[TEXT_CLASSIFIER]
     display.finding(
         f"TextClassifier, which reads every word and word pair, was right on "
-        f"{_mean(experiments, ours):.1f}% of unseen texts. It differed from a linear support vector "
-        f"machine by {_gain(experiments, ours, columns[SVM])}."
+        f"{_mean(experiments, ours):.1f}% of unseen texts. It differed from a linear support "
+        f"vector machine by {_gain(experiments, ours, columns[SVM])}."
     )
 
 
