@@ -139,9 +139,7 @@ def show_neighbours(study: Study, word: str | None = None) -> None:
     if table.empty:
         display.say(f"No word is linked to “{word}” with even weak evidence.")
     else:
-        caption = (
-            f"The neighbours of “{word}”, with how many times as often as chance they meet it."
-        )
+        caption = f"The neighbours of “{word}”, in times chance. Below 1, the two avoid each other."
         display.table(table, caption, index=False)
 
 
