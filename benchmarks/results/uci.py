@@ -1,4 +1,4 @@
-"""Accuracy of every classifier on five UCI tables, over the same ten 70/30 splits."""
+"""Accuracy of every classifier on five UCI tables, over the same five 70/30 splits."""
 
 import pandas as pd
 
@@ -21,7 +21,8 @@ MODELS = {
 
 
 def accuracies(table: str) -> pd.Series:
-    summary = bnlab.summarise_comparison(bnlab.compare_models(*uci_table(table), MODELS))
+    scores = bnlab.compare_models(*uci_table(table), MODELS, n_splits=5)
+    summary = bnlab.summarise_comparison(scores)
     return summary.apply(
         lambda model: f"{100 * model['accuracy']:.1f} ± {100 * model['accuracy_sd']:.1f}", axis=1
     )
