@@ -1,7 +1,7 @@
 """Does any change make evolution earn its place? python benchmarks/results/evolution_options.py
 
 Each variant changes the founders or the fitness of the published method, and is fitted on the same
-70/30 splits of each bloc. Give study names as arguments to run only those.
+70/30 splits of each bloc. Give one of the studies as an argument to run it alone.
 """
 
 import sys
@@ -18,8 +18,7 @@ from bnlab.classifiers.groups import Folds
 from bnlab.classifiers.scores import pair_gains
 from bnlab.common.tasks import run_tasks
 
-STUDIES = ["chile-deputies-2018", "us-senate-117"]
-N_SPLITS = 5
+N_SPLITS = {"chile-deputies-2018": 5, "us-senate-117": 3}
 
 
 class FromInformation(bnlab.EvolvedTAN):
@@ -40,7 +39,7 @@ class CrossValidated(bnlab.EvolvedTAN):
 
 
 class ByLikelihood(bnlab.EvolvedTAN):
-    """The fitness is the log-likelihood of the training rows' classes, of which there are two."""
+    """The fitness is the log-likelihood of the training rows' classes. It needs one thread."""
 
     def _loss(self, sample):
         scorer = ForestScorer(sample, sample, self.alpha)
@@ -52,13 +51,15 @@ class ByLikelihood(bnlab.EvolvedTAN):
         columns = held.tocsc()
         # Column v * n_values + u marks the rows that hold both values.
         pairs = sparse.hstack([columns * columns[:, [v]] for v in range(n_values)], "csc")
-        signs = np.where(y == 0, 1, -1).astype(np.float32)[:, None]
 
         def loss(trees, share):
             places, lanes = gather_terms(trees, scorer.terms)
             used, lanes = np.flatnonzero(places != 0), lanes.astype(np.float32)
             odds = lanes[0] + held @ lanes[:n_values] + pairs[:, used] @ lanes[places.flat[used]]
-            return np.log1p(np.exp(signs * odds)).sum(axis=0, dtype=float)
+            odds = odds.reshape(len(y), -1, len(trees))
+            own = np.where(y[:, None] > 0, odds[np.arange(len(y)), y - 1], 0)
+            total = sum(np.exp(odds).swapaxes(0, 1), 1)
+            return (np.log(total) - own).sum(axis=0, dtype=float)
 
         return loss
 
@@ -98,9 +99,9 @@ def measure(group, split):
 def main():
     print("| Study | Model | Training | Test | Less TAN (95%) | Edges | Hold in test rows |")
     print("|---|---|---|---|---|---|---|")
-    for study in sys.argv[1:] or STUDIES:
+    for study in sys.argv[1:] or N_SPLITS:
         groups = bnlab.open_study(study).groups.values()
-        tasks = [(group, split) for group in groups for split in range(N_SPLITS)]
+        tasks = [(group, split) for group in groups for split in range(N_SPLITS[study])]
         results = pd.concat(run_tasks(measure, tasks, study)).drop(columns="group")
         by_split = results.groupby(["model", "split"]).mean()
         for name in MODELS:
