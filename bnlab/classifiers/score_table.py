@@ -61,7 +61,8 @@ class ScoreTable:
 def local_probability(probabilities: ArrayLike, prior: ArrayLike) -> np.ndarray:
     """Eq. 9 and 12: the product of a word's probabilities in the classes, times a prior, over
     their sum. The first axis of `probabilities` is the classes."""
-    return np.prod(probabilities, axis=0) * np.asarray(prior) / np.sum(probabilities, axis=0)
+    by_class = np.asarray(probabilities)
+    return by_class.prod(axis=0) * np.asarray(prior) / by_class.sum(axis=0)
 
 
 def score_tables(

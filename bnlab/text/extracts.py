@@ -7,6 +7,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 from scipy.special import expit
@@ -83,7 +84,10 @@ def minimum_cut(probabilities: np.ndarray, text_of: np.ndarray) -> np.ndarray:
     sentences, source, sink = np.arange(n), n, n + 1
     # Only the difference between a sentence's two costs bears on the cut.
     lean = 2 * probabilities - 1
-    arcs = [(source, sentences, lean.clip(min=0)), (sentences, sink, (-lean).clip(min=0))]
+    arcs: list[tuple[ArrayLike, ...]] = [
+        (source, sentences, lean.clip(min=0)),
+        (sentences, sink, (-lean).clip(min=0)),
+    ]
     for distance, cost in enumerate(ASSOCIATION, 1):
         first = np.flatnonzero(text_of[:-distance] == text_of[distance:])
         arcs += [(first, first + distance, cost), (first + distance, first, cost)]

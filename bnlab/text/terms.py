@@ -65,7 +65,8 @@ def find_terms(texts: Iterable[object], language: str, lexicon: Lexicon | None) 
         opinions[folded.among(lexicon.positive)] = "(positive word)"
         opinions[folded.among(lexicon.negative)] = "(negative word)"
     parts = [
-        _of_words(one, folded.ids, negated) for one in (folded.words, strings(stems), opinions)
+        _of_words(one, folded.ids, negated)
+        for one in (folded.words, np.fromiter(stems, object), opinions)
     ]
     ids, names = zip(*parts, _of_pairs(folded), strict=True)
     sizes = np.array([len(layer) for layer in names])

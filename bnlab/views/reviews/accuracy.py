@@ -77,7 +77,9 @@ def show_table_1(experiments: SdbnExperiments) -> None:
             "Test accuracy (%) after a 10-fold grid search on each split's training texts.",
         )
     sdbn = experiments.accuracy(SDBN_MODEL)
-    display.finding(
+    # Agreement with a lexicon is no headline.
+    report = display.finding if _has_own_labels(experiments) else display.say
+    report(
         f"SDBN, a word network guided by a sentiment dictionary, matched {_labels(experiments)} "
         f"on {_mean(experiments, sdbn):.1f}% of unseen texts, "
         f"against {_mean(experiments, experiments.accuracy(MAJORITY)):.1f}% for always guessing "
@@ -170,7 +172,7 @@ def show_priors_off(experiments: SdbnExperiments) -> None:
     }
     _show(experiments, columns, "Test accuracy (%) with the sentiment priors on and off.")
     gain = _gain(experiments, experiments.accuracy(SDBN_MODEL), experiments.accuracy(NO_PRIORS))
-    display.finding(f"The sentiment priors, SDBN's own idea, changed its accuracy by {gain}.")
+    display.finding(f"Sentiment priors changed the accuracy of the SDBN classifier by {gain}.")
 
 
 def show_text_classifier(experiments: SdbnExperiments) -> None:

@@ -37,7 +37,7 @@ class SdbnControls(ipywidgets.VBox):
     """Menus for the arguments of `try_settings`, above what it returns."""
 
     def __init__(self, experiments: SdbnExperiments) -> None:
-        words, narrow = experiments.settings.words, {"layout": {"width": "230px"}}
+        words, narrow = experiments.settings.words, {"layout": {"width": "200px"}}
         sizes = sorted({*PAPER_SIZES, *_MORE_SIZES, words})
         scores = [(name, score) for score, name in SCORE_NAMES.items()]
         forms = [("MDL bins", True), ("Presence", False)]
@@ -51,7 +51,9 @@ class SdbnControls(ipywidgets.VBox):
             "bins": ipywidgets.Dropdown(options=forms, description="Values", **narrow),
         }
         self.result = ipywidgets.HTML()
-        row = ipywidgets.HBox(list(self.menus.values()), layout={"flex_flow": "row wrap"})
+        row = ipywidgets.HBox(
+            list(self.menus.values()), layout={"flex_flow": "row wrap", "margin": "0 0 1em"}
+        )
         super().__init__([row, self.result])
         for menu in self.menus.values():
             menu.observe(self._refit, "value")

@@ -1,6 +1,7 @@
 """Accuracy against the number of words: the paper's Figures 3 to 6, for every domain."""
 
 import math
+from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
@@ -11,7 +12,7 @@ from bnlab.views import display, style
 
 _PAPER_FIGURES = {"health": 3, "kitchen": 4, "video": 5, "books": 6}
 # By label: the model, whether it sees bins, and its look.
-_LINES = {
+_LINES: dict[str, tuple[str, bool, dict[str, Any]]] = {
     SDBN_MODEL: (SDBN_MODEL, True, {"color": style.BLUE, "marker": "o"}),
     BASELINE_BN: (BASELINE_BN, True, {"color": style.VERMILION, "marker": "s"}),
     BASELINE_NB: (BASELINE_NB, True, {"color": style.GREEN, "marker": "^"}),
