@@ -92,6 +92,7 @@ def test_every_view_copes_with_no_lexicon_no_edge_and_odd_classes(noise, shown, 
                 view(experiments)
     page = "\n".join(shown)
     assert "SDBN runs without priors" in page
+    assert "no priors to switch off" in page
     assert "Table 3" in page
     assert "nan" not in page.lower().split()
     assert "Paper" not in page  # a user's "books" is not the paper's

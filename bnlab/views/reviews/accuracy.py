@@ -54,7 +54,7 @@ def show_domains(experiments: SdbnExperiments) -> None:
         )
     if "grocery" in experiments.published(SDBN_MODEL):
         display.say("These grocery reviews are not the paper's, so the figures do not compare.")
-    if all(domain.priors.empty for domain in experiments.domains.values()):
+    if not _has_priors(experiments):
         display.say(
             "SDBN runs without priors here. They need a lexicon that holds some of these words, "
             'and classes called "positive" and "negative": see [labels] names in study.toml.'
@@ -80,7 +80,7 @@ def show_table_1(experiments: SdbnExperiments) -> None:
     # Agreement with a lexicon is no headline.
     report = display.finding if _has_own_labels(experiments) else display.say
     report(
-        f"SDBN, a word network guided by a sentiment dictionary, matched {_labels(experiments)} "
+        f"SDBN, which learns a word network for each class, matched {_labels(experiments)} "
         f"on {_mean(experiments, sdbn):.1f}% of unseen texts, "
         f"against {_mean(experiments, experiments.accuracy(MAJORITY)):.1f}% for always guessing "
         "the commonest class. It differed from the baseline network by "
@@ -165,6 +165,9 @@ def show_bins(experiments: SdbnExperiments) -> None:
 
 def show_priors_off(experiments: SdbnExperiments) -> None:
     """What the sentiment priors contribute."""
+    if not _has_priors(experiments):
+        display.say("This study has no priors to switch off, so the idea cannot be tested here.")
+        return
     columns = {
         f"{form}: {name}": experiments.accuracy(model, bins=bins)
         for form, bins in (("Bins", True), ("Presence", False))
@@ -220,6 +223,10 @@ def _gain(experiments: SdbnExperiments, first: pd.DataFrame, second: pd.DataFram
     held_out = experiments.settings.test_size
     gain, margin = gains.mean(), corrected_margin(gains, held_out / (1 - held_out))
     return f"{gain:+z.1f} points (95% interval {gain - margin:+z.1f} to {gain + margin:+z.1f})"
+
+
+def _has_priors(experiments: SdbnExperiments) -> bool:
+    return not all(domain.priors.empty for domain in experiments.domains.values())
 
 
 def _has_own_labels(experiments: SdbnExperiments) -> bool:

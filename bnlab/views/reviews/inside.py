@@ -41,8 +41,8 @@ def strongest_pairs(model: SDBN) -> pd.DataFrame:
 def describe_tables(model: SDBN) -> str:
     """A sentence for each class: its threshold, the pairs that pass it, and its edges."""
     return " ".join(
-        f"In the {label} class, {len(table.pairs()):,} pairs pass the threshold of "
-        f"{table.threshold:.4f}, and the search made {len(model.edges(label)):,} of them edges."
+        f"In the {label} class the threshold is {table.threshold:.4f} (pairs above it: "
+        f"{len(table.pairs()):,}; made edges by the search: {len(model.edges(label)):,})."
         for label, table in zip(model.classes_.tolist(), model.score_tables_, strict=True)
     )
 
@@ -50,12 +50,9 @@ def describe_tables(model: SDBN) -> str:
 def show_score_table(experiments: SdbnExperiments) -> None:
     """The first domain's strongest pairs."""
     name, model = next(iter(experiments.models.items()))
-    display.table(
-        strongest_pairs(model),
-        f"The highest entries of each class's score table, for {name}.",
-        decimals=3,
-        index=False,
-    )
+    if not (pairs := strongest_pairs(model)).empty:
+        caption = f"The highest entries of each class's score table, for {name}."
+        display.table(pairs, caption, decimals=3, index=False)
     display.say(describe_tables(model))
 
 
