@@ -13,9 +13,9 @@ from scipy import sparse, stats
 
 import bnlab
 from bnlab.analysis.splits import corrected_margin
-from bnlab.classifiers.forests import ForestScorer, gather_terms
-from bnlab.classifiers.groups import Folds
 from bnlab.classifiers.scores import pair_gains
+from bnlab.classifiers.search.forests import ForestScorer, gather_terms
+from bnlab.classifiers.search.groups import Folds
 from bnlab.common.tasks import run_tasks
 
 N_SPLITS = {"chile-deputies-2018": 5, "us-senate-117": 3}

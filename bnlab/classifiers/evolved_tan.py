@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from bnlab.classifiers.base import NetworkClassifier
-from bnlab.classifiers.evolution import Loss, evolve
-from bnlab.classifiers.forests import ForestScorer
 from bnlab.classifiers.network import estimate
 from bnlab.classifiers.pairs import supported_strengths
 from bnlab.classifiers.sample import Sample
+from bnlab.classifiers.search.evolution import Loss, evolve
+from bnlab.classifiers.search.forests import ForestScorer
 from bnlab.classifiers.settings import (
     random_state_of,
     require_choice,

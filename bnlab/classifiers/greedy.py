@@ -10,10 +10,10 @@ from typing import Any, ClassVar
 import numpy as np
 
 from bnlab.classifiers.base import NetworkClassifier
-from bnlab.classifiers.climb import LIKELIHOOD_DECIMALS, Climb, Filter
-from bnlab.classifiers.forests import ForestScorer
-from bnlab.classifiers.groups import NO_MEMBER, Folds
 from bnlab.classifiers.sample import Sample
+from bnlab.classifiers.search.climb import LIKELIHOOD_DECIMALS, Climb, Filter
+from bnlab.classifiers.search.forests import ForestScorer
+from bnlab.classifiers.search.groups import NO_MEMBER, Folds
 from bnlab.classifiers.settings import random_state_of, require_whole
 from bnlab.classifiers.structure import NO_PARENT, Structure
 from bnlab.classifiers.weights import Parameters

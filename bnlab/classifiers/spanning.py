@@ -18,7 +18,9 @@ def maximum_spanning_forest(weights: np.ndarray, root: int = 0) -> np.ndarray:
 
 
 @kernel
-def grow_tree(bits: np.ndarray, forbidden: int, root: int, parents: np.ndarray) -> None:
+def grow_tree(
+    bits: np.ndarray, forbidden: np.signedinteger, root: int, parents: np.ndarray
+) -> None:
     """Prim's algorithm, filling `parents`, on float weights viewed as integers of their width.
 
     Numba vectorises the maximum of integers, and not that of floats. `forbidden` is -inf's bits.

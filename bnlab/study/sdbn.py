@@ -12,8 +12,8 @@ class SdbnSettings(Section):
 
     priors: Literal["lexicon", "sentiwordnet"] = "lexicon"
     subjectivity: Literal["lexicon", "pang-lee"] = "lexicon"
-    words: int = Field(100, ge=2, le=5000)
-    splits: int = Field(3, ge=2, le=1000)
-    test_size: float = Field(0.4, gt=0, lt=1)
-    max_posts: int = Field(2000, ge=30)
+    words: int = Field(default=100, ge=2, le=5000)
+    splits: int = Field(default=3, ge=2, le=1000)
+    test_size: float = Field(default=0.4, gt=0, lt=1)
+    max_posts: int = Field(default=2000, ge=30)
     grid_search: bool = False

@@ -6,6 +6,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, PositiveInt, field_validator, model_validator
 
+from bnlab.analysis.comparison import PAPER_MODELS
 from bnlab.study.sdbn import SdbnSettings
 from bnlab.study.section import Section
 from bnlab.text.cleaning import Cleaning
@@ -23,22 +24,15 @@ def _as_text(value: object) -> object:
 Name = Annotated[str, BeforeValidator(_as_text)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(_as_list)]
 NotebookNumber = Annotated[int, Field(ge=1, le=9)]
-ModelName = Literal[
-    "NaiveBayes",
-    "TAN",
-    "AveragedTAN",
-    "HillClimbTAN",
-    "SuperParentTAN",
-    "BSEJ",
-    "FSSJ",
-    "EvolvedTAN",
+MODELS = (
+    *PAPER_MODELS,
     "ChowLiuMultinet",
     "AODE",
     "KDB",
     "K2Network",
     "SupportedTAN",
     "TextClassifier",
-]
+)
 
 
 class VoteSettings(Section):
@@ -63,7 +57,7 @@ class NominateSettings(Section):
     n_dims: PositiveInt = 2
     right: Name | None = None
     min_votes: PositiveInt = 20
-    lopsided: float = Field(0.025, ge=0, lt=0.5)
+    lopsided: float = Field(default=0.025, ge=0, lt=0.5)
 
 
 class BlocSettings(Section):
@@ -102,13 +96,13 @@ class LabelSettings(Section):
     lexicon: Names = ()
     neutral: Literal["neutral", "negative"] = "neutral"
     negation: bool = False
-    threshold: float = Field(0.1, gt=0, lt=1)
+    threshold: float = Field(default=0.1, gt=0, lt=1)
     names: dict[str, str] = Field(default_factory=dict)
 
 
 class WordSettings(Section):
     size: Annotated[tuple[Annotated[int, Field(ge=2)], ...], BeforeValidator(_as_list)] = Field(
-        (133,), min_length=1
+        default=(133,), min_length=1
     )
     keep: Names = ()
     rank: Literal["frequency", "information_gain"] = "frequency"
@@ -119,7 +113,7 @@ class EvolutionSettings(Section):
     mu: PositiveInt = 10
     lam: PositiveInt = 20
     n_iter: PositiveInt = 1000
-    sigma: float = Field(0.15, gt=0)
+    sigma: float = Field(default=0.15, gt=0)
     selection: Literal["comma", "plus"] = "comma"
 
     @model_validator(mode="after")
@@ -130,21 +124,17 @@ class EvolutionSettings(Section):
 
 
 class ComparisonSettings(Section):
-    models: tuple[ModelName, ...] = (
-        "NaiveBayes",
-        "TAN",
-        "AveragedTAN",
-        "HillClimbTAN",
-        "SuperParentTAN",
-        "BSEJ",
-        "FSSJ",
-        "EvolvedTAN",
-        "SupportedTAN",
-        "TextClassifier",
-    )
-    splits: int = Field(10, ge=2, le=1000)
-    test_size: float = Field(0.3, gt=0, lt=1)
+    models: tuple[str, ...] = (*PAPER_MODELS, "SupportedTAN", "TextClassifier")
+    splits: int = Field(default=10, ge=2, le=1000)
+    test_size: float = Field(default=0.3, gt=0, lt=1)
     by_author: bool = False
+
+    @field_validator("models")
+    @classmethod
+    def _known_models(cls, names: tuple[str, ...]) -> tuple[str, ...]:
+        if not set(names) <= set(MODELS):
+            raise ValueError(f"choose from {', '.join(MODELS)}")
+        return names
 
 
 class Settings(Section):
@@ -156,7 +146,7 @@ class Settings(Section):
     description: str = ""
     credits: Names = ()
     simulated: bool = False
-    seed: int = Field(0, ge=0, lt=2**31)
+    seed: int = Field(default=0, ge=0, lt=2**31)
     notebooks: tuple[NotebookNumber, ...] = tuple(range(1, 10))
     votes: VoteSettings | None = None
     nominate: NominateSettings = NominateSettings()

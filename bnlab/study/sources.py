@@ -8,10 +8,9 @@ import pandas as pd
 
 from bnlab.common.bundled import DATA
 from bnlab.common.errors import BnlabError
+from bnlab.common.tables import Source
 from bnlab.study import downloads
 from bnlab.study.simulation import chamber, posts, reviews
-
-Source = Path | pd.DataFrame
 
 SIMULATIONS: dict[str, Callable[[int], pd.DataFrame]] = {
     "simulated:votes": chamber.simulate_votes,

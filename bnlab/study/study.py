@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import pandas as pd
 
 from bnlab.common.errors import BnlabError
+from bnlab.common.tables import Source
 from bnlab.study import stages
 from bnlab.study.cache import remember
 from bnlab.study.join import Join, join_authors
@@ -33,7 +34,6 @@ if TYPE_CHECKING:
     from bnlab.analysis.networks import GroupNetworks
 
 Result = TypeVar("Result")
-Table = str | Path | pd.DataFrame
 
 # The sections of study.toml that each run of stages depends on.
 _BLOCS = ("votes", "nominate", "blocs")
@@ -45,10 +45,10 @@ FILE_KEYS = ("file", "members", "dates", "links", "stop_words", "lexicon")
 def open_study(
     study: str | Path | None = None,
     *,
-    votes: Table | None = None,
-    members: Table | None = None,
-    texts: Table | None = None,
-    links: Table | None = None,
+    votes: Source | None = None,
+    members: Source | None = None,
+    texts: Source | None = None,
+    links: Source | None = None,
     settings: dict[str, Any] | None = None,
 ) -> Study:
     """Open a built-in study by its name, or your own by the path of its study.toml or folder.

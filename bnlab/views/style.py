@@ -33,7 +33,7 @@ def use_style() -> None:
     """Set matplotlib, and so seaborn, to bnlab's look."""
     mpl.rcParams.update(
         {
-            "axes.prop_cycle": mpl.cycler(color=PALETTE),
+            "axes.prop_cycle": f"cycler(color={PALETTE})",
             "axes.spines.right": False,
             "axes.spines.top": False,
             "axes.titlesize": 11,
@@ -41,6 +41,8 @@ def use_style() -> None:
             "figure.figsize": (8.5, 4.2),
             "font.size": 10,
             "legend.frameon": False,
+            # The browser then draws the text, in scripts and emoji that matplotlib's font lacks.
+            "svg.fonttype": "none",
             "svg.hashsalt": "bnlab",
             # A dollar sign in a name or a word is text, not the start of a formula.
             "text.parse_math": False,

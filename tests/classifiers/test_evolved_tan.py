@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from bnlab import BnlabError, EvolvedTAN
-from bnlab.classifiers import evolution
+from bnlab.classifiers.search import evolution
 
 
 def table(seed=0, n_rows=500, n_classes=2):

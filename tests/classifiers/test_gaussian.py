@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from bnlab.classifiers.gaussian import add_gaussian_steps
+from bnlab.classifiers.search.gaussian import add_gaussian_steps
 
 N_WEIGHTS = 8778
 

@@ -7,8 +7,8 @@ from sklearn.model_selection import PredefinedSplit, cross_val_score
 
 from bnlab import BSEJ, FSSJ, BnlabError, HillClimbTAN, NaiveBayes, SuperParentTAN
 from bnlab.classifiers import greedy
-from bnlab.classifiers.groups import Folds
 from bnlab.classifiers.network import estimate
+from bnlab.classifiers.search.groups import Folds
 from bnlab.classifiers.structure import Structure
 
 LEARNERS = {"tan_hc": HillClimbTAN, "tan_hcsp": SuperParentTAN, "bsej": BSEJ, "fssj": FSSJ}

@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from bnlab.classifiers.climb import Climb
 from bnlab.classifiers.encoding import GAP
-from bnlab.classifiers.forests import TIE_BREAK, ForestScorer
-from bnlab.classifiers.groups import NO_MEMBER, Folds
 from bnlab.classifiers.inputs import compact
 from bnlab.classifiers.network import estimate
 from bnlab.classifiers.sample import Sample
+from bnlab.classifiers.search.climb import Climb
+from bnlab.classifiers.search.forests import TIE_BREAK, ForestScorer
+from bnlab.classifiers.search.groups import NO_MEMBER, Folds
 from bnlab.classifiers.spanning import maximum_spanning_forest
 from bnlab.classifiers.structure import Structure
 

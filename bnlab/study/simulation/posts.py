@@ -19,7 +19,9 @@ SHARE_OF_POSITIVE_TONE = {"left": 0.42, "centre": 0.5, "right": 0.38}
 LINK_STRENGTH = 0.3
 FIRST_DAY, N_DAYS = "2021-07-04", 116
 # Posts in each hour of the day, relative to one another.
-DAILY_RHYTHM = np.array([4, 2, 1, 1, 1, 1, 2, 4, 7, 10, 12, 13, 13, 11, 10, 11, 12, 12, 11, 11, 11, 11, 9, 6])  # fmt: skip
+DAILY_RHYTHM = np.array(
+    [4, 2, 1, 1, 1, 1, 2, 4, 7, 10, 12, 13, 13, 11, 10, 11, 12, 12, 11, 11, 11, 11, 9, 6]
+)
 
 
 def _words() -> dict[str, Any]:
@@ -53,7 +55,7 @@ def simulate_posts(seed: int = 0) -> pd.DataFrame:
 def _draw_bags(words: dict[str, Any], bloc: str, generator: np.random.Generator) -> list[list[str]]:
     n_posts = POSTS[bloc]
     length = generator.gamma(6, 1 / 6, n_posts)
-    positive_tone = generator.random(n_posts) < SHARE_OF_POSITIVE_TONE[bloc]
+    positive_tone: np.ndarray = generator.random(n_posts) < SHARE_OF_POSITIVE_TONE[bloc]
     rates: dict[str, Any] = dict.fromkeys(words["rare"].split(), 0.004)
     # Topics lean a little to one tone, so that more than opinion words says something of a label.
     for rank, word in enumerate(words["common"].split()):

@@ -38,7 +38,7 @@ def write_report(
 ) -> Path:
     """Run a study's notebooks and write them as pages in `out`. Return the path of index.html.
 
-    With `posts=False` the report quotes no post. `only` limits it to the notebooks of those numbers.
+    With `posts=False` the report quotes no post. `only` lists the numbers of the notebooks to run.
     """
     study_file = find_study(study)
     opened = open_study(study_file)

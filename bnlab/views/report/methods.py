@@ -106,6 +106,8 @@ def _texts(study: Study) -> list[str]:
     ]
     if texts.group:
         sentences.append(f"They were grouped by “{texts.group}”.")
+    elif study.settings.votes:
+        sentences.append("They were grouped by their authors' blocs.")
     if texts.label:
         return [*sentences, "Their class labels came with the data."]
     names = ", ".join(PureWindowsPath(name.split(":")[-1]).name for name in labels.lexicon)
@@ -118,9 +120,9 @@ def _texts(study: Study) -> list[str]:
     return [
         *sentences,
         f"Each was scored with {lexicon} as (positive − negative) / (positive + negative + 2) "
-        f"opinion words, {'with' if labels.negation else 'without'} negation handling, and labelled "
-        f"positive at {labels.threshold:g} or above, {rest} (after Ruz et al. 2022). Accuracy "
-        "therefore means agreement with that lexicon.",
+        f"opinion words, {'with' if labels.negation else 'without'} negation handling, and "
+        f"labelled positive at {labels.threshold:g} or above, {rest} (after Ruz et al. 2022). "
+        "Accuracy therefore means agreement with that lexicon.",
     ]
 
 
@@ -140,12 +142,16 @@ def _models(study: Study, notebooks: set[int]) -> list[str]:
             f"one found by a ({evolution.mu}{sign}{evolution.lam}) evolution strategy of "
             f"{evolution.n_iter:,} generations with steps of {evolution.sigma:g} (Ruz et al. 2022)."
         )
+        sentences += [
+            f"We fitted no model to “{name}”: {reason}."
+            for name, reason in study.groups_left_out.items()
+        ]
     if 7 in notebooks:
         sentences.append(
             f"Models were compared on the same {plan.splits} random splits"
-            f"{' of the authors' if plan.by_author else ''}, holding out {plan.test_size:.0%}, with "
-            "words and structure learned on training rows only, and intervals corrected for the "
-            "overlap between splits (Nadeau and Bengio 2003)."
+            f"{' of the authors' if plan.by_author else ''}, holding out {plan.test_size:.0%}, "
+            "with words and structure learned on training rows only, and intervals corrected for "
+            "the overlap between splits (Nadeau and Bengio 2003)."
         )
     if 8 in notebooks:
         sentences.append(

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from bnlab.classifiers.encoding import GAP
-from bnlab.classifiers.groups import Group, add_log_probs
+from bnlab.classifiers.search.groups import Group, add_log_probs
 from bnlab.common.kernels import kernel
 
 

@@ -137,7 +137,7 @@ def gather_terms(forests: np.ndarray, terms: Terms) -> tuple[np.ndarray, np.ndar
                 for v in range(starts[child], starts[child + 1]):
                     place = 0 if u == starts[parent] else u
                     if v > starts[child]:
-                        place = np.int64(pair_places[max(u, v), min(u, v)]) if place else v
+                        place = int(pair_places[max(u, v), min(u, v)]) if place else v
                     for c in range(len(prior)):
                         lanes[place, c * n_forests + forest] += by_pair[u, v, c]
     return pair_places, lanes

@@ -7,9 +7,9 @@ import numpy as np
 from scipy import sparse
 
 from bnlab.classifiers.counts import require_room
-from bnlab.classifiers.forests import TIE_BREAK
-from bnlab.classifiers.groups import Folds, Group
-from bnlab.classifiers.moves import (
+from bnlab.classifiers.search.forests import TIE_BREAK
+from bnlab.classifiers.search.groups import Folds, Group
+from bnlab.classifiers.search.moves import (
     Effects,
     Standing,
     accuracy_gains,

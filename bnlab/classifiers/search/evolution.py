@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from bnlab.classifiers.gaussian import add_gaussian_steps
+from bnlab.classifiers.search.gaussian import add_gaussian_steps
 from bnlab.classifiers.spanning import grow_tree
 from bnlab.common.kernels import kernel
 from bnlab.common.tasks import thread_count

@@ -1,0 +1,1 @@
+"""The machinery of the searches that are driven by accuracy: evolution and greedy climbing."""
