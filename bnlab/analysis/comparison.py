@@ -130,7 +130,8 @@ def summarise_comparison(scores: pd.DataFrame) -> pd.DataFrame:
     accuracy = values["accuracy"].unstack("model")
     gains = accuracy.sub(accuracy[REFERENCE], axis=0)
     overlap = (overall["n_test"] / overall["n_train"]).mean()
-    gain, margin = gains.mean(), gains.apply(corrected_margin, args=(overlap,))
+    one_row = 1 / overall["n_test"].mean()
+    gain, margin = gains.mean(), gains.apply(corrected_margin, args=(overlap, one_row))
     return summary.assign(vs_tan=gain, vs_tan_low=gain - margin, vs_tan_high=gain + margin)
 
 

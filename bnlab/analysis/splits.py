@@ -29,12 +29,14 @@ def random_splits(
     return [(np.sort(train), np.sort(test)) for train, test in splits]
 
 
-def corrected_margin(differences: ArrayLike, test_to_train: float) -> float:
+def corrected_margin(differences: ArrayLike, test_to_train: float, step: float = 0) -> float:
     """Half the width of the 95% interval of a mean difference over overlapping splits.
 
     Splits share rows, so the usual variance, s²/n, is too small. Nadeau and Bengio (2003) use
-    s² (1/n + test rows / training rows).
+    s² (1/n + test rows / training rows). Accuracy moves by whole test rows, each worth `step`, so
+    a few small splits can tie by luck. s² is therefore at least the variance of that rounding.
     """
     values = np.asarray(differences, dtype=float)
-    variance = values.var(ddof=1) * (1 / len(values) + test_to_train)
+    rounding = step**2 / 12 if values.any() else 0
+    variance = np.maximum(values.var(ddof=1), rounding) * (1 / len(values) + test_to_train)
     return float(stats.t.ppf(0.975, len(values) - 1) * np.sqrt(variance))

@@ -64,6 +64,11 @@ def test_the_interval_allows_for_overlap():
     )
 
 
+def test_two_rows_gained_on_each_of_two_splits_are_no_clear_gain():
+    assert corrected_margin([2 / 90, 2 / 90], 3 / 7, step=1 / 90) > 2 / 90
+    assert corrected_margin([0, 0], 3 / 7, step=1 / 90) == 0
+
+
 @pytest.mark.parametrize(
     ("change", "message"),
     [

@@ -221,7 +221,8 @@ def _gain(experiments: SdbnExperiments, first: pd.DataFrame, second: pd.DataFram
     """The mean difference over the domains, with its interval over the splits."""
     gains = (first - second).loc[experiments.averaged].mean()
     held_out = experiments.settings.test_size
-    gain, margin = gains.mean(), corrected_margin(gains, held_out / (1 - held_out))
+    n_test = held_out * sum(len(experiments.domains[name].copies) for name in experiments.averaged)
+    gain, margin = gains.mean(), corrected_margin(gains, held_out / (1 - held_out), 100 / n_test)
     return f"{gain:+z.1f} points (95% interval {gain - margin:+z.1f} to {gain + margin:+z.1f})"
 
 
