@@ -52,8 +52,10 @@ class Group:
         return vocabulary.transform(training), vocabulary.transform(self.counts[test])
 
     def split_rows(self, seed: int = 0) -> tuple[np.ndarray, np.ndarray]:
-        """The row numbers of one random 70/30 split."""
-        return random_splits(len(self.posts), n_splits=1, test_size=0.3, seed=seed)[0]
+        """The row numbers of one random 70/30 split, with every class among the training rows."""
+        train, test = random_splits(len(self.posts), n_splits=1, test_size=0.3, seed=seed)[0]
+        known = self.y.iloc[test].isin(self.y.iloc[train].unique()).to_numpy()
+        return np.union1d(train, test[~known]), test[known]
 
     def split(self, seed: int = 0) -> tuple[pd.DataFrame, pd.DataFrame, pd.Series, pd.Series]:
         """`X_train, X_test, y_train, y_test` of `split_rows(seed)`."""

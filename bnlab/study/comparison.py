@@ -4,12 +4,19 @@ import pandas as pd
 
 from bnlab.analysis.comparison import compare_models, make_model
 from bnlab.analysis.group import Group
+from bnlab.common.errors import BnlabError
 from bnlab.study.settings import Settings
 
 
 def compare_groups(groups: dict[str, Group], settings: Settings) -> pd.DataFrame:
     """The rows of `compare_models` for each group, with a `group` column."""
     plan = settings.comparison
+    for name, group in groups.items():
+        if plan.by_author and (group.authors is None or group.authors.nunique() < 2):
+            raise BnlabError(
+                f"comparison.by_author needs two authors or more in each group, and “{name}” has "
+                "fewer. Name the column of authors in texts.author, or set by_author to false."
+            )
 
     def compare(group: Group) -> pd.DataFrame:
         common = {"random_state": settings.seed, "language": group.language}

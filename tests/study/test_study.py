@@ -1,5 +1,7 @@
 import datetime
+from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -108,6 +110,22 @@ def test_words_are_chosen_on_training_rows_alone(small_study):
     train, test = group.tables((~holds_it).nonzero()[0], holds_it.nonzero()[0])
     assert commonest not in train
     assert list(train) == list(test)
+
+
+def test_a_class_of_one_post_does_not_stop_the_evolution(small_study):
+    group = bnlab.open_study(small_study).groups["left"]
+    labels = group.y.astype(str)
+    labels[group.split_rows()[1][0]] = "rare"
+    group = replace(group, posts=group.posts.assign(label=labels.astype("category")))
+    assert sorted(np.concatenate(group.split_rows())) == list(range(len(labels)))
+    assert bnlab.run_evolution(group, n_iter=1).held_out > 0
+
+
+def test_holding_out_authors_names_the_group_that_has_too_few(small_study):
+    texts = pd.read_csv(small_study / "posts.csv")[["text"]]
+    settings = {"texts": {"language": "es"}, "comparison": {"by_author": True}}
+    with pytest.raises(bnlab.BnlabError, match=r"comparison\.by_author .* “all posts”"):
+        _ = bnlab.open_study(texts=texts, settings=settings).comparison
 
 
 def test_the_end_date_is_included_by_the_study_s_clock():
