@@ -128,7 +128,11 @@ def _understand(entries: Entries, tables: dict[str, Any], based_on: str | None) 
         if guessing:
             language = guess_language(study.texts.posts["text"])
             entries.setdefault("texts", {})["language"] = language
-        report["Texts"] = [*study.texts.reading, *_about_language(study, language_code(language))]
+        report["Texts"] = [
+            *study.texts.reading,
+            *_about_absent_columns(study),
+            *_about_language(study, language_code(language)),
+        ]
         report["Authors" if study.join else "Groups"] = _about_authors(study)
     if study.settings.votes:
         free = not based_on and "k" not in entries.get("blocs", {})
@@ -145,6 +149,14 @@ def _understand(entries: Entries, tables: dict[str, Any], based_on: str | None) 
         line
         for title, lines in report.items()
         for line in (title, *(f"  {line}" for line in lines))
+    ]
+
+
+def _about_absent_columns(study: Study) -> list[str]:
+    return [
+        f"Found no column of {what}. If there is one, name it in texts.{column}."
+        for column, what in (("author", "authors"), ("time", "dates"))
+        if column not in study.texts.posts
     ]
 
 
@@ -166,7 +178,11 @@ def _about_authors(study: Study) -> list[str]:
     if study.join is None:
         groups = stages.assign_groups(study.selected, None)["group"]
         hint = ["To compare groups, give --votes, or name a column in --group."]
-        return [f"Texts in each: {_tally(groups)}.", *hint * ("group" not in study.selected)]
+        return [
+            f"Texts in each: {_tally(groups)}.",
+            *(f"Left out {counted(n, 'text')}: {why}." for why, n in study.posts_left_out.items()),
+            *hint * ("group" not in study.selected),
+        ]
     unmatched = [
         f"No member is {author!r} ({counted(posts, 'text')})." + (f" Near: {near}." if near else "")
         for author, posts, near in study.join.unmatched.head(10).itertuples(index=False)
@@ -205,7 +221,8 @@ def _choose_blocs(study: Study, choices: list[int]) -> tuple[int, list[str]]:
 
 
 def _tally(values: pd.Series) -> str:
-    return ", ".join(f"{name} {count:,}" for name, count in values.value_counts(sort=False).items())
+    counts = values.value_counts(sort=False)
+    return ", ".join(f"{name} ({count:,})" for name, count in counts.items())
 
 
 def _as_list(value: Any) -> list[Any]:

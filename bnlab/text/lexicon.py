@@ -89,7 +89,7 @@ def _bundled(language: str) -> Lexicon:
     if language not in BUNDLED:
         raise BnlabError(
             f'bnlab has lexicons for Spanish ("es") and English ("en"), not for "{language}". '
-            f"Give your own as lexicon. {_SHAPES}"
+            f"Give your own in labels.lexicon. {_SHAPES}"
         )
     entries = [
         (word, sign)

@@ -15,8 +15,8 @@ from bnlab.votes.spatial import Array
 LEFT_RIGHT = "left_right"
 HOW_TO_ORIENT = (
     "Votes cannot tell which end is the right, so the blocs have neutral names. To call them left "
-    'and right, name a member who is clearly on the right: WNominate(right="...") in Python, or '
-    'right = "..." under [nominate] in study.toml.'
+    'and right, name a member who is clearly on the right: right = "..." under [nominate] in '
+    'study.toml, or WNominate(right="...") in Python.'
 )
 
 

@@ -59,7 +59,7 @@ def test_a_study_is_written_that_moves_with_its_files(capsys, tmp_path):
         "is Spanish",
         "Matched 2 of 3",
         "Near: Miembro 7",
-        "left 4, right 4",
+        "left (4), right (4)",
     ):
         assert sentence in said
     assert notebooks() == set(range(1, 10))
@@ -90,10 +90,12 @@ def test_votes_alone_with_a_member_who_never_votes():
 
 
 def test_texts_alone_with_groups_and_labels():
-    table = posts(list("abc")).assign(partido=["PS", "RN", "PS"], tono=["a", "b", "b"])
+    table = posts(list("abcd")).assign(partido=["PS", "RN", "PS", None], tono=list("abbb"))
     said = "\n".join(create_study("study", texts=table, group="Partido", label="tono"))
-    assert "PS 2, RN 1" in said
-    assert "Labels: a 1, b 2" in said
+    assert "PS (2), RN (1)" in said
+    assert "Left out 1 text: no group" in said
+    assert "Found no column of dates" in said
+    assert "Labels: a (1), b (3)" in said
     assert "the study has no votes" in said
     assert notebooks() == set(range(3, 10))
 
