@@ -144,7 +144,7 @@ def make_groups(
             left_out[name] = f"it has {len(own)} posts, and a model needs at least {MIN_POSTS}"
         elif len(own) - class_sizes.iloc[0] < MIN_POSTS / 3:
             left_out[name] = (
-                f"{class_sizes.iloc[0]:,} of its {len(own):,} posts are {class_sizes.index[0]}, "
+                f"{class_sizes.iloc[0]:,} of its {len(own):,} posts are “{class_sizes.index[0]}”, "
                 "which leaves a model too few of another class to learn from"
             )
         elif (own_counts.matrix.sum(axis=0) > 0).sum() < 2:

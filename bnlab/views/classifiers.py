@@ -50,8 +50,8 @@ def show_scores(
 
 
 def show_probability_table(model: NetworkClassifier, X: pd.DataFrame) -> None:
-    """The table of the edge whose two words are most often together."""
-    parent, child = max(model.edges_, key=lambda edge: _present(X, edge).all(axis=1).sum())
+    """The table of the edge whose two words are together in most posts beyond chance."""
+    parent, child = max(model.edges_, key=lambda edge: np.cov(_present(X, edge).T)[0, 1])
     table = model.probability_table(child)
     in_words = {0: "absent", 1: "present"}
     table = table.rename(index=in_words, level=1).rename(columns=in_words).add_prefix(f"{child} ")

@@ -77,7 +77,7 @@ def explain_accuracy(study: Study) -> None:
             "Accuracy is therefore agreement with that lexicon, not with what a reader would say."
         )
     for name, reason in study.groups_left_out.items():
-        display.say(f"No model is fitted to {name}: {reason}.")
+        display.say(f"No model is fitted to “{name}”: {reason}.")
 
 
 def show_protocol(study: Study) -> None:
@@ -112,7 +112,8 @@ def show_differences(study: Study) -> None:
     display.figure(
         plot_comparison(study.comparison),
         "Left: test accuracy on each split (dots), its mean (bar) and the majority rate (dotted). "
-        "Right: the mean difference from TAN. An interval that crosses zero shows no clear difference.",
+        "Right: the mean difference from TAN. An interval that crosses zero shows no clear "
+        "difference.",
     )
     differences = {
         name: summarise_comparison(own).drop(REFERENCE).apply(_difference, axis=1)
@@ -138,7 +139,8 @@ def show_findings(study: Study) -> None:
     assert study.settings.texts is not None
     truth = "the given labels" if study.settings.texts.label else "the lexicon's labels"
     rates = "; ".join(
-        f"{name} {summary.loc[REFERENCE, 'accuracy']:.1%} against {summary.loc[MAJORITY, 'accuracy']:.1%}"
+        f"{summary.loc[REFERENCE, 'accuracy']:.1%} against "
+        f"{summary.loc[MAJORITY, 'accuracy']:.1%} in “{name}”"
         for name, summary in summaries.items()
     )
     display.finding(
@@ -161,7 +163,7 @@ def evolution_verdict(evolved: dict[str, pd.Series]) -> str:
         verdict = "Evolution did not clearly beat TAN here"
     if losses:
         verdict += f", and was clearly worse in {', '.join(losses)}"
-    gains = "; ".join(f"{name} {_difference(row)}" for name, row in evolved.items())
+    gains = "; ".join(f"{_difference(row)} in “{name}”" for name, row in evolved.items())
     return f"{verdict}. Its gain in points of accuracy, with the 95% interval: {gains}."
 
 

@@ -1,4 +1,4 @@
-"""Notebook 08: each bloc's word network, and how far its edges can be believed."""
+"""Notebook 08: each group's word network, and how far its edges can be believed."""
 
 from __future__ import annotations
 
@@ -49,8 +49,8 @@ def inspect_edges(study: Study, query: str | None = None) -> None:
         strongest = next(iter(study.networks.values())).evidence["TAN"][["parent", "child"]]
         words = _words_of_interest(study)[:2]
         query = " → ".join(words if len(words) == 2 else strongest.head(1).to_numpy().ravel())
-    simulated = study.settings.simulated
-    inspect_networks(subjects(study), query, simulated=simulated, noun=_noun(study))
+    simulated, kind = study.settings.simulated, "bloc" if study.join else "group"
+    inspect_networks(subjects(study), query, simulated=simulated, kind=kind, noun=_noun(study))
 
 
 def show_networks(study: Study) -> None:
@@ -76,10 +76,10 @@ def show_strongest(study: Study) -> None:
     if all(own.empty for own in edges.values()):
         display.finding("No link between two words has enough evidence to be read as a finding.")
         return
-    best = pd.concat(edges, names=["bloc"]).reset_index("bloc").reset_index(drop=True)
+    best = pd.concat(edges, names=["group"]).reset_index("group").reset_index(drop=True)
     table = pd.DataFrame(
         {
-            "bloc": best["bloc"],
+            "group": best["group"],
             "link": _links(best),
             "with both": best["together"],
             "by chance": best["expected"],
@@ -88,7 +88,7 @@ def show_strongest(study: Study) -> None:
             "returns (%)": (100 * best["return_rate"]).round().astype(int),
         }
     ).join(best.filter(["authors"]))
-    display.table(table, "The best supported edges of each bloc.", decimals=1, index=False)
+    display.table(table, "The best supported edges of each group.", decimals=1, index=False)
     display.finding(f"The word links with the strongest evidence are, {_by_group(edges)}.")
 
 
@@ -115,9 +115,9 @@ def show_verdicts(study: Study) -> None:
             for name, networks in study.networks.items()
             for model, edges in networks.evidence.items()
         }
-    ).T.rename_axis(index=["bloc", "model"], columns=None)
+    ).T.rename_axis(index=["group", "model"], columns=None)
     totals = counts.groupby("model", sort=False).sum()
-    display.figure(_verdicts_figure(totals), "The edges of each model by verdict, over all blocs.")
+    display.figure(_verdicts_figure(totals), "The edges of each model by verdict, over all groups.")
     display.table(counts.reset_index(), "Edges by verdict.", index=False)
     evolved, tan = totals.loc["EvolvedTAN"], totals.loc["TAN"]
     display.finding(
@@ -151,22 +151,22 @@ def show_distinctive(study: Study) -> None:
     tests = distinctive_edges({name: one.pairs for name, one in study.networks.items()})
     found = tests[tests["distinctive"]]
     if found.empty:
-        display.finding("No bloc uses a supported word link significantly more than the others.")
+        display.finding("No group uses a supported word link significantly more than the others.")
         return
     best = {name: found[found["group"] == name].head(_ROWS_A_GROUP) for name in study.networks}
     rows = pd.concat(best.values())
     table = pd.DataFrame(
         {
-            "bloc": rows["group"],
+            "group": rows["group"],
             "link": _links(rows),
             f"per 1,000 {_noun(study)}s": rows["per_1000"],
-            "in the other blocs": rows["per_1000_elsewhere"],
+            "in the other groups": rows["per_1000_elsewhere"],
             "q": [f"{q:.3f}" if q >= 0.001 else "< 0.001" for q in rows["q"]],
         }
     )
-    caption = f"The links that most set a bloc apart, of {len(found):,} that pass the test."
+    caption = f"The links that most set a group apart, of {len(found):,} that pass the test."
     display.table(table, caption, decimals=1, index=False)
-    display.finding(f"The word links that most set a bloc apart are, {_by_group(best)}.")
+    display.finding(f"The word links that most set a group apart are, {_by_group(best)}.")
 
 
 def show_recovery(study: Study) -> None:

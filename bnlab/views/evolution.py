@@ -63,7 +63,7 @@ def show_curves(study: Study) -> None:
         f"Evolving a tree for {settings.n_iter:,} generations changes its accuracy by "
         f"{training:+z.1f} points on the training posts and by {held_out:+z.1f} on posts that it "
         f"never saw, where it ends at {mean['evolved, held out']:.1f}% against TAN's "
-        f"{mean['TAN, held out']:.1f}% (one split{', mean of the blocs' * (len(runs) > 1)})."
+        f"{mean['TAN, held out']:.1f}% (one split{', mean of the groups' * (len(runs) > 1)})."
     )
 
 

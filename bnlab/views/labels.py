@@ -75,9 +75,9 @@ def show_classes(study: Study) -> None:
     counts = counts.reindex(columns=study.posts["label"].cat.categories, fill_value=0)
     shares = counts.div(counts.sum(axis=1), axis=0)
     told = POSITIVE if POSITIVE in shares else counts.sum().idxmax()
-    listed = ", ".join(f"{group} {share:.0%}" for group, share in shares[told].items())
+    listed = ", ".join(f"{share:.0%} in “{group}”" for group, share in shares[told].items())
     source = "the study's own labels" if _has_own_labels(study) else "a count of opinion words"
-    display.finding(f'By {source}, the share of posts that are "{told}" is: {listed}.')
+    display.finding(f"By {source}, the share of posts that are “{told}” is {listed}.")
     display.figure(posts_plots.class_shares(counts), "The labels of each group's posts.", key=True)
     totals = pd.DataFrame(
         {"All posts": counts.sum(axis=1), "Majority rate, %": 100 * shares.max(axis=1)}

@@ -34,10 +34,10 @@ def show_reading(study: Study) -> None:
     if left_out.empty:
         display.say(f"All {len(study.selected):,} posts go into cleaning.")
         return
-    display.table(
-        pd.DataFrame({"Reason": left_out.index.str.capitalize(), "Posts": left_out.to_numpy()}),
-        f"Posts left out before cleaning. The other {len(study.selected):,} go into it.",
-        index=False,
+    reasons = "; ".join(f"{reason}: {count:,}" for reason, count in left_out.items())
+    display.finding(
+        f"Of {counted(len(study.texts.posts), 'post')} read, {len(study.selected):,} go into "
+        f"cleaning. The rest are left out ({reasons})."
     )
 
 
@@ -124,7 +124,7 @@ def show_activity(study: Study) -> None:
     """Draw posts per hour over time, as Figure 5 of Ruz et al. (2022) does, and over the day."""
     posts = study.posts
     if "time" not in posts or posts["time"].nunique() < 2:
-        display.say("The texts of this study have no times, so their pace cannot be drawn.")
+        display.say("The texts have no times, or all the same one, so their pace is not drawn.")
         return
     dated = posts.dropna(subset="time")
     clock, groups = dated["time"].dt.tz_localize(None), dated["group"]
@@ -178,7 +178,7 @@ def show_common_words(study: Study) -> None:
 def show_word_tables(study: Study) -> None:
     """Tabulate the size of each group's table of posts by words, and its heaviest words."""
     for name, reason in study.groups_left_out.items():
-        display.say(f'No model is learned for "{name}": {reason}.')
+        display.finding(f"No model is fitted to “{name}”: {reason}.")
     if not study.groups:
         return
     sizes, heaviest = [], []
@@ -198,8 +198,10 @@ def show_word_tables(study: Study) -> None:
     words = study.settings.words
     rank = "that it uses most" if words.rank == "frequency" else "that say most about its labels"
     keep = f" Always chosen: {', '.join(words.keep)}." if words.keep else ""
-    seen = "whether a word is present" if words.weighting == "presence" else "TF-IDF weights"
-    display.say(f"Each group's words are those {rank}.{keep} The models see {seen}.")
+    seen = "The models see whether a word is present."
+    if words.weighting == "tfidf":
+        seen = "Logistic regression sees their TF-IDF weights, and the networks their presence."
+    display.say(f"Each group's words are those {rank}.{keep} {seen}")
     display.table(
         pd.DataFrame(sizes, columns=columns),
         "Each group's table of posts by words.",

@@ -42,7 +42,7 @@ def show_fit(study: Study) -> None:
     fit = study.fit
     ballots, correct = fit.ballot_fit_, fit.statistics_["correct_classification"]
     baseline = 100 * ballots[["yea", "nay"]].max(axis=1).sum() / fit.votes_.count().sum()
-    second = f" A second raises that to {correct[2]:.1f}%." if fit.n_dims > 1 else ""
+    second = f" Two account for {correct[2]:.1f}%." if fit.n_dims > 1 else ""
     display.finding(
         f"Over {len(ballots):,} contested ballots and {len(fit.votes_):,} members, one dimension "
         f"accounts for {correct[1]:.1f}% of the votes cast, against {baseline:.1f}% for guessing "

@@ -69,8 +69,8 @@ def test_own_labels_dates_without_hours_and_a_small_group(monkeypatch):
         time=pd.date_range("2020-01-01", periods=240),
     )
     shown = everything_shown(monkeypatch, frame, "pt", cleaning={"other_languages": False})
-    assert "No group,1" in shown
-    assert 'No model is learned for "small"' in shown
+    assert "no group: 1" in shown
+    assert "No model is fitted to “small”" in shown
     assert 'no stop words for the language "pt"' in shown
     assert "averaged over each day" in shown
     assert "By the study's own labels" in shown
