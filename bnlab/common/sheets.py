@@ -24,7 +24,7 @@ Row = list[str]
 
 def read_delimited(path: Path, notes: list[str]) -> pd.DataFrame:
     """A table of text from a file separated by commas, semicolons, tabs or bars."""
-    csv.field_size_limit(max(MAX_CELL, csv.field_size_limit()))
+    csv.field_size_limit(MAX_CELL)
     with open_text(path) as file:
         top = list(islice(file, 2 * _SAMPLE))
     delimiter = max("\t;|,", key=lambda candidate: _regularity(top, candidate))

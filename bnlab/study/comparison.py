@@ -1,10 +1,12 @@
 """The comparison of models in every bloc of a study."""
 
 import pandas as pd
+from sklearn.pipeline import make_pipeline
 
 from bnlab.analysis.comparison import compare_models, make_model
 from bnlab.analysis.group import Group
 from bnlab.common.errors import BnlabError
+from bnlab.classifiers.discretize import MDLDiscretizer
 from bnlab.study.settings import Settings
 
 
@@ -21,11 +23,14 @@ def compare_groups(groups: dict[str, Group], settings: Settings) -> pd.DataFrame
     def compare(group: Group) -> pd.DataFrame:
         common = {"random_state": settings.seed, "language": group.language}
         own = {"EvolvedTAN": settings.evolution.model_dump()}
+        prepare = group.vocabulary
+        if settings.words.weighting == "tfidf":
+            prepare = make_pipeline(prepare, MDLDiscretizer())
         return compare_models(
             group.counts,
             group.y,
             {name: make_model(name, **common, **own.get(name, {})) for name in plan.models},
-            prepare=group.vocabulary,
+            prepare=prepare,
             texts=group.posts["text"],
             authors=group.authors,
             by_author=plan.by_author,

@@ -131,7 +131,14 @@ class SdbnExperiments:
             subjectivity = Subjectivity.from_lexicon(self._lexicon)
         copies, tokens = study.selected["text"].value_counts(), study.corpus.tokens
         seed = study.settings.seed
-        return {
+        domains = {
             name: make_domain(group, tokens, copies, priors, subjectivity, plan.max_posts, seed)
             for name, group in study.groups.items()
         }
+        for name, domain in domains.items():
+            if domain.group.y.nunique() < 2:
+                raise BnlabError(
+                    f"Without repeated texts, “{name}” has only one class. "
+                    "Set cleaning.repeats = true, or leave 9 out of the study's notebooks."
+                )
+        return domains

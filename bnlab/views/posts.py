@@ -200,7 +200,7 @@ def show_word_tables(study: Study) -> None:
     keep = f" Always chosen: {', '.join(words.keep)}." if words.keep else ""
     seen = "The models see whether a word is present."
     if words.weighting == "tfidf":
-        seen = "Logistic regression sees their TF-IDF weights, and the networks their presence."
+        seen = "Notebook 7 cuts their TF-IDF weights into bins. The others use their presence."
     display.say(f"Each group's words are those {rank}.{keep} {seen}")
     display.table(
         pd.DataFrame(sizes, columns=columns),

@@ -147,3 +147,12 @@ def test_a_shared_text_counts_once_in_each_bloc_and_two_accounts_are_one_author(
         ["c1", "C", "right"],
         ["c2", "C", "right"],
     ]
+
+
+def test_tfidf_weights_are_binned_for_the_comparison(small_study):
+    def accuracies(weighting):
+        study = bnlab.open_study(small_study, settings={"words": {"weighting": weighting}})
+        return study.comparison.query("model == 'TAN' and measure == 'accuracy'")["value"]
+
+    # Left as they are, the weights would be read as presence and give the same scores.
+    assert list(accuracies("tfidf")) != list(accuracies("presence"))

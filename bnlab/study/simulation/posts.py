@@ -55,12 +55,12 @@ def simulate_posts(seed: int = 0) -> pd.DataFrame:
 def _draw_bags(words: dict[str, Any], bloc: str, generator: np.random.Generator) -> list[list[str]]:
     n_posts = POSTS[bloc]
     length = generator.gamma(6, 1 / 6, n_posts)
-    positive_tone: np.ndarray = generator.random(n_posts) < SHARE_OF_POSITIVE_TONE[bloc]
+    positive_tone = generator.random(n_posts) < SHARE_OF_POSITIVE_TONE[bloc]
     rates: dict[str, Any] = dict.fromkeys(words["rare"].split(), 0.004)
     # Topics lean a little to one tone, so that more than opinion words says something of a label.
     for rank, word in enumerate(words["common"].split()):
         lean = generator.normal(0, 0.25)
-        rates[word] = 1.3 / (rank + 10) * np.where(positive_tone, np.exp(lean), np.exp(-lean))
+        rates[word] = 1.3 / (rank + 10) * np.exp(np.where(positive_tone, lean, -lean))
     for rank, word in enumerate(words["blocs"][bloc]["words"].split()):
         rates[word] = 0.8 / (rank + 20)
     for tone, in_tone in (("positive", positive_tone), ("negative", ~positive_tone)):
