@@ -5,8 +5,8 @@ from sklearn.pipeline import make_pipeline
 
 from bnlab.analysis.comparison import compare_models, make_model
 from bnlab.analysis.group import Group
-from bnlab.common.errors import BnlabError
 from bnlab.classifiers.discretize import MDLDiscretizer
+from bnlab.common.errors import BnlabError
 from bnlab.study.settings import Settings
 
 

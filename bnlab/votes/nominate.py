@@ -146,7 +146,8 @@ def _errors(space: Space, sides: Array) -> NDArray[np.bool_]:
     """The votes cast that the model does not predict: ballots x members."""
 
     def errors(block: Space, block_sides: Array) -> NDArray[np.bool_]:
-        return (block_sides != 0) & ((block.log_odds() > 0) != (block_sides > 0))
+        # An outermost member can sit on a cutting line, where rounding must not decide.
+        return (block_sides != 0) & (block_sides * block.log_odds() < 1e-9)
 
     return np.vstack(by_block(errors, space, sides))
 

@@ -48,6 +48,12 @@ def test_it_recovers_planted_positions_inside_the_unit_ball(fit):
         assert np.linalg.norm(points, axis=1).max() <= 1 + 1e-9
 
 
+def test_swapping_yea_and_nay_leaves_the_errors_of_a_member_on_a_cutting_line(votes):
+    fit, swapped = WNominate(n_dims=1).fit(votes), WNominate(n_dims=1).fit(1 - votes)
+    assert (fit.midpoints_.abs() == 1).any(axis=None)
+    pd.testing.assert_series_equal(fit.member_fit_["errors"], swapped.member_fit_["errors"])
+
+
 def test_statistics_and_cutting_lines_follow_from_the_published_parameters(fit):
     def utility(outcomes):
         gaps = fit.coordinates_.to_numpy()[:, None] - outcomes.to_numpy()
@@ -55,7 +61,7 @@ def test_statistics_and_cutting_lines_follow_from_the_published_parameters(fit):
 
     chance = expit(utility(fit.midpoints_ - fit.spreads_) - utility(fit.midpoints_ + fit.spreads_))
     yea, nay = fit.votes_ == 1, fit.votes_ == 0
-    wrong = (yea & (chance <= 0.5)) | (nay & (chance > 0.5))
+    wrong = (yea & (chance < 0.5 + 1e-10)) | (nay & (chance > 0.5 - 1e-10))
     errors, cast = wrong.sum().sum(), fit.votes_.count().sum()
     assert fit.correct_classification_ == pytest.approx(100 * (1 - errors / cast))
     assert fit.apre_ == pytest.approx(1 - errors / np.minimum(yea.sum(), nay.sum()).sum())
