@@ -18,6 +18,7 @@ from bnlab.classifiers.sample import encode_labels, require_same_rows
 from bnlab.classifiers.settings import require_positive
 from bnlab.classifiers.weights import fit_weights
 from bnlab.common.errors import BnlabError
+from bnlab.common.tasks import one_blas_thread
 from bnlab.text.languages import BUNDLED, language_code
 from bnlab.text.lexicon import LexiconSource, load_lexicon
 from bnlab.text.terms import PAIRS, Terms, find_terms
@@ -87,8 +88,9 @@ class TextClassifier(ClassifierMixin, BaseEstimator):
         if not kept.any():
             raise BnlabError("Every text is empty. Check the column of texts.")
         rows = _Rows(counts[:, kept], _tempering(counts), np.eye(len(classes))[labels])
-        evidence, bias = self._learn(rows)
-        sharpness, shift = self._calibrate(rows, _folds(counts, labels))
+        with one_blas_thread():
+            evidence, bias = self._learn(rows)
+            sharpness, shift = self._calibrate(rows, _folds(counts, labels))
 
         self.classes_, self.language_, self.lexicon_ = classes, language, lexicon
         names = pd.Index(terms.names[kept], object, name="term")

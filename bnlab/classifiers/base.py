@@ -22,6 +22,7 @@ from bnlab.classifiers.structure import Structure
 from bnlab.classifiers.weights import DiscriminativeWeights, Parameters
 from bnlab.common.errors import BnlabError
 from bnlab.common.kernels import in_threads
+from bnlab.common.tasks import one_blas_thread
 
 
 class NetworkClassifier(InspectionMixin, ClassifierMixin, BaseEstimator):
@@ -150,9 +151,10 @@ class NetworkClassifier(InspectionMixin, ClassifierMixin, BaseEstimator):
         weights = (
             DiscriminativeWeights() if self.parameters == "discriminative" else self.parameters
         )
-        if self._combination == "per_class":
-            return weights.weigh(networks, sample)
-        return in_threads(lambda network: weights.weigh([network], sample)[0], networks)
+        with one_blas_thread():
+            if self._combination == "per_class":
+                return weights.weigh(networks, sample)
+            return in_threads(lambda network: weights.weigh([network], sample)[0], networks)
 
     def _root_index(self, root: Any) -> int:
         """The feature that `root` means: None for the first, else a name or a position."""

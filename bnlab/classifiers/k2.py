@@ -1,10 +1,18 @@
 """K2 search, as Weka's BayesNet does it."""
 
+from itertools import chain
+
 import numpy as np
 
 from bnlab.classifiers.base import NetworkClassifier
 from bnlab.classifiers.sample import Sample
-from bnlab.classifiers.scores import SCORES, make_scorer, network_score, parent_gains
+from bnlab.classifiers.scores import (
+    SCORES,
+    feature_shares,
+    make_scorer,
+    network_score,
+    parent_gains,
+)
 from bnlab.classifiers.settings import require_choice, require_whole
 from bnlab.classifiers.structure import Structure
 from bnlab.classifiers.weights import Parameters
@@ -34,7 +42,9 @@ def k2_search(
             candidates = candidates[candidates != best]
         return parents
 
-    return Structure.from_parents(dict(enumerate(in_threads(parents_of, range(sample.n_features)))))
+    shares = feature_shares(sample)
+    found = in_threads(lambda share: list(map(parents_of, share)), shares)
+    return Structure.from_parents(dict(zip(chain(*shares), chain(*found), strict=True)))
 
 
 class K2Network(NetworkClassifier):

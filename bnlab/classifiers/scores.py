@@ -68,6 +68,12 @@ def parent_gains(scorer: Scorer, family: list[int], candidates: np.ndarray) -> n
     return gains
 
 
+def feature_shares(sample: Sample) -> list[range]:
+    """The features, dealt out for threads. A small table is done before one would have started."""
+    step = min(1 + sample.n_features // 200 + sample.codes.nnz // 100_000, sample.n_features)
+    return [range(first, sample.n_features, step) for first in range(step)]
+
+
 def pair_gains(sample: Sample, score: str = "entropy") -> np.ndarray:
     """The gain from each single edge, (features, features), by "entropy", "aic" or "mdl".
 
@@ -75,11 +81,8 @@ def pair_gains(sample: Sample, score: str = "entropy") -> np.ndarray:
     """
     scorer = make_scorer(sample, score)
     require_room(float(sample.sizes.max()) * scorer.totals.size)
-    d = sample.n_features
-    gains = np.zeros((d, d))
-    # Small tables are done before a thread would have started.
-    step = 1 + d // 200
-    in_threads(lambda first: _pair_gains(scorer, first, step, gains), range(step))
+    gains = np.zeros((sample.n_features, sample.n_features))
+    in_threads(lambda own: _pair_gains(scorer, own.start, own.step, gains), feature_shares(sample))
     return gains
 
 

@@ -16,7 +16,8 @@ kernel = numba.njit(cache=True, nogil=True, error_model="numpy")
 
 def in_threads(function: Callable[[Item], Result], items: Iterable[Item]) -> list[Result]:
     """Map a function that releases the GIL over `items`, on the cores that this task may use."""
-    if thread_count() == 1:
+    items = list(items)
+    if min(thread_count(), len(items)) < 2:
         return [function(item) for item in items]
     with ThreadPoolExecutor(thread_count()) as pool:
         return list(pool.map(function, items))

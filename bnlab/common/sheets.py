@@ -109,12 +109,13 @@ def _frame(rows: Iterator[Row], notes: list[str]) -> pd.DataFrame:
     if body and all(len(row) == len(header) + 1 and row[-1].strip() for row in body if row):
         header = ["", *header]  # R's write.table leaves the row names without a heading.
 
-    even = _even_rows(chain(body, rows), header, start + 2, notes)
+    # Cells are kept, not rows: a heap of lists keeps the garbage collector busy.
+    cells = chain.from_iterable(_even_rows(chain(body, rows), header, start + 2, notes))
     # Batches of Arrow text take a fraction of the memory of Python's strings.
     columns: list[list[pa.Array]] = [[] for _ in header]
-    while batch := list(islice(even, _BATCH)):
-        for chunks, cells in zip(columns, zip(*batch, strict=True), strict=True):
-            chunks.append(pa.array(cells, pa.large_string()))
+    while batch := list(islice(cells, _BATCH * len(header))):
+        for position, chunks in enumerate(columns):
+            chunks.append(pa.array(batch[position :: len(header)], pa.large_string()))
     table = pa.table(
         [pa.chunked_array(chunks, pa.large_string()) for chunks in columns],
         list(map(str, range(len(header)))),

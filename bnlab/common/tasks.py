@@ -9,7 +9,7 @@ from contextvars import ContextVar
 from typing import Any, Literal, TypeVar
 
 import joblib
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController, threadpool_limits
 
 from bnlab.common.errors import BnlabError
 
@@ -31,6 +31,16 @@ def thread_count() -> int:
 @functools.cache
 def _cores() -> int:
     return joblib.cpu_count()
+
+
+def one_blas_thread() -> contextlib.AbstractContextManager[object]:
+    """For a run of short products, which the linear algebra's waiting threads only slow down."""
+    return _thread_pools().limit(limits=1, user_api="blas")
+
+
+@functools.cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()  # Finding them takes as long as a small fit.
 
 
 @functools.cache

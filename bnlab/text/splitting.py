@@ -1,5 +1,6 @@
 """Splitting texts into links, hashtags, mentions, numbers, words and symbols."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
@@ -37,6 +38,7 @@ _TOKEN = regex.compile(
     """,
     regex.VERBOSE | regex.VERSION1,
 )
+_LETTERS = re.compile("[A-Za-zÀ-ÖØ-öø-ÿ]+")  # a word that is plain as it stands
 _PLAIN = str.maketrans({"’": "'", "´": "'", "@": "o", ".": None, "\xad": None})
 _SURROGATE = regex.compile(r"\p{Cs}")
 
@@ -88,7 +90,7 @@ def find_tokens(text: str) -> Iterator[tuple[str, int, tuple[int, int]]]:
 
 def _plain_word(word: str) -> str:
     """One way to write a word: "EE.UU" is "EEUU", "niñ@s" "niños" and "Chile’s" "Chile"."""
-    if word.isascii() and word.isalpha():
+    if _LETTERS.fullmatch(word):
         return word
     word = unicodedata.normalize("NFKC", word.translate(_PLAIN))
     return word.removesuffix("'s").removesuffix("'S")
@@ -98,19 +100,21 @@ def _split_chunk(texts: pd.Series, keep_links: bool) -> Tokens:
     # Arrow splits at spaces. Only the distinct pieces, a few in a hundred, meet the slow pattern.
     pieces = pc.utf8_split_whitespace(pa.table({"text": texts})["text"].combine_chunks())
     distinct = pieces.values.dictionary_encode()
-    numbers: dict[tuple[str, int], int] = {}
-    ids_of_piece = [
-        [numbers.setdefault(token, len(numbers)) for token in _split_piece(piece, keep_links)]
-        for piece in distinct.dictionary.to_pylist()
-    ]
-    ids = pa.array(ids_of_piece, pa.list_(pa.int32())).take(distinct.indices)
+    words, kinds, ends = [], [], [0]
+    for piece in distinct.dictionary.to_pylist():
+        for word, kind in _split_piece(piece, keep_links):
+            words.append(word)
+            kinds.append(kind)
+        ends.append(len(words))
+    numbers = np.arange(len(words), dtype=np.int32)
+    ids = pa.ListArray.from_arrays(pa.array(ends, pa.int32()), numbers).take(distinct.indices)
     starts = ids.offsets.to_numpy()[pieces.offsets.to_numpy()].astype(np.int64)
-    kinds = np.fromiter((kind for _, kind in numbers), np.int8)
-    return Tokens(strings(word for word, _ in numbers), kinds, ids.values.to_numpy(), starts)
+    tokens = Tokens(strings(words), np.array(kinds, np.int8), ids.values.to_numpy(), starts)
+    return tokens.renamed(tokens.words)
 
 
 def _split_piece(piece: str, keep_links: bool) -> list[tuple[str, int]]:
-    if piece.isascii() and piece.isalpha():
+    if _LETTERS.fullmatch(piece):
         return [(piece, WORD)]
     if piece.startswith(ANY_LINK) and not keep_links:
         return [(ANY_LINK, LINK)]

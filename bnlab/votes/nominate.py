@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 
 from bnlab.common.errors import BnlabError
+from bnlab.common.tasks import one_blas_thread
 from bnlab.votes.estimation import add_dimensions, by_block
 from bnlab.votes.orientation import dimension_names, dimension_signs, find_member
 from bnlab.votes.screening import screen
@@ -73,7 +74,8 @@ class WNominate(BaseEstimator):
         self.right_ = self._find_right()
 
         sides, members, ballots = sides_by_label(kept)
-        spaces = list(add_dimensions(sides, self.n_dims))
+        with one_blas_thread():
+            spaces = list(add_dimensions(sides, self.n_dims))
         self.statistics_ = pd.DataFrame(
             [_statistics(space, sides) for space in spaces],
             pd.RangeIndex(1, self.n_dims + 1, name="dimensions"),
