@@ -7,11 +7,14 @@ dependencies:
   - anywidget>=0.9.18
   - filelock>=3.16
   - ipykernel>=6.29.5
+  - ipython>=8.26
   - ipywidgets>=8.1.5
   - jinja2>=3.1.6
   - joblib>=1.5
+  - jupyter_client>=8.6
   - jupyterlab>=4.3
   - lazy-loader>=0.4
+  - markupsafe>=2.1.5
   - matplotlib-base>=3.10
   - nbclient>=0.10.2
   - nbconvert>=7.16.6
@@ -31,6 +34,7 @@ dependencies:
   - seaborn-base>=0.13.2
   - threadpoolctl>=3.5
   - tqdm>=4.67
+  - traitlets>=5.14
   - pip
   - pip:
       # Before 1.1, pgmpy pulls in torch.
