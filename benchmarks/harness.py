@@ -23,6 +23,7 @@ class Case:
     peer_of: str | None = None  # this case runs a peer on the job of the case so named
     ten_times: str | None = None  # this case is the case so named at ten times the size
     slow: bool = False  # over about ten seconds: run once, with no warm-up
+    command: bool = False  # the job is another process, whose memory alone counts
 
 
 class Seconds(float):

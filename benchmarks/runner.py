@@ -45,11 +45,11 @@ def time_case(case: Case) -> dict[str, float]:
         process = psutil.Process()
         while True:
             try:
-                family = [process, *process.children(recursive=True)]
+                family = process.children(recursive=True) + [process] * (not case.command)
                 peak.append(sum(member.memory_info().rss for member in family))
             except psutil.NoSuchProcess:
                 continue
-            if done.wait(0.1):
+            if done.wait(0.01 if len(peak) < 100 else 0.1):
                 return
 
     if not case.slow:
@@ -87,13 +87,14 @@ def describe(case: Case, known: dict[str, Case], results: dict[str, dict], y: fl
         peer, peer_y = case.published_peer
         notes.append(f"{peer_y * y / seconds:,.0f}× {peer} (reference time)")
     notes += [
-        f"{results[name]['seconds'] / seconds:,.1f}× {name}"
+        f"{results[name]['seconds'] / seconds:,.1f}× {name.partition(' (')[0]}"
         for name in results
         if known[name].peer_of == case.name
     ]
     if case.ten_times in results:
         growth = seconds / results[case.ten_times]["seconds"]
-        notes.append(f"{growth:.1f}× the time of a tenth")
+        memory = results[case.name]["megabytes"] / results[case.ten_times]["megabytes"]
+        notes.append(f"{growth:.1f}× the time and {memory:.1f}× the memory of a tenth")
     target = f"{case.target:g}{'' if gaps[0] <= 1 else ' **missed**'}" if case.target else ""
     cells = [case.name, f"{seconds:.3g}", f"{seconds / y:.3g}", target]
     return [*cells, f"{results[case.name]['megabytes']:,.0f}", "; ".join(notes)], max(gaps)

@@ -88,5 +88,6 @@ CASES = [
             *("--texts", REAL / "deputies-2018/poltweets.rda"),
             *("--links", DATA / "links/deputies-2018.csv"),
         ),
+        command=True,
     ),
 ]

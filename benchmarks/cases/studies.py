@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -51,7 +52,7 @@ def whole_experiment():
 
 
 def large_study(n_posts):
-    """From files to each bloc's networks and evidence. Each post joins two simulated ones."""
+    """The demo's report on a larger file, in which each post joins two simulated ones."""
 
     def prepare():
         folder, seeds = Path(new_folder()), posts.simulate_posts()
@@ -62,34 +63,26 @@ def large_study(n_posts):
             )
             joined = first.assign(text=first["text"] + " " + second["text"].to_numpy())
             joined.to_csv(folder / "posts.csv", mode="a", header=not start, index=False)
-
-        def job():
-            os.environ["BNLAB_CACHE"] = new_folder()
-            assert bnlab.open_study("demo", texts=folder / "posts.csv").networks
-
-        return job
+        study = 'based_on = "demo"\ntexts = { file = "posts.csv" }'
+        (folder / "study.toml").write_text(study, encoding="utf-8")
+        return python("-m", "bnlab", "report", folder)()
 
     return prepare
 
 
+command = partial(Case, command=True)
+report = partial(Case, command=True, slow=True)
+
 CASES = [
-    Case("import bnlab", python("-c", "import bnlab"), target=0.3),
-    Case("bnlab --help", python("-m", "bnlab", "--help"), target=0.3),
-    Case(
-        "bnlab report demo, only kernels cached",
-        python("-m", "bnlab", "report"),
-        target=60,
-        slow=True,
-    ),
-    Case(
+    command("import bnlab", python("-c", "import bnlab"), target=0.3),
+    command("bnlab --help", python("-m", "bnlab", "--help"), target=0.3),
+    report("bnlab report demo, only kernels cached", python("-m", "bnlab", "report"), target=60),
+    report(
         "bnlab report demo, first run after installing",
         python("-m", "bnlab", "report", cold_kernels=True),
-        slow=True,
     ),
-    Case(
-        "bnlab report chile-deputies-2018",
-        python("-m", "bnlab", "report", "chile-deputies-2018"),
-        slow=True,
+    report(
+        "bnlab report chile-deputies-2018", python("-m", "bnlab", "report", "chile-deputies-2018")
     ),
     Case(
         "The paper's experiment on the demo: 8 models, 3 blocs, 10 splits",
@@ -97,12 +90,11 @@ CASES = [
         target=100,
         slow=True,
     ),
-    Case("A study of 200,000 posts, to its networks", large_study(200_000), slow=True),
-    Case(
-        "A study of 2,000,000 posts, to its networks",
+    report("bnlab report, 200,000 posts", large_study(200_000)),
+    report(
+        "bnlab report, 2,000,000 posts",
         large_study(2_000_000),
-        ten_times="A study of 200,000 posts, to its networks",
-        slow=True,
+        ten_times="bnlab report, 200,000 posts",
     ),
-    *(Case(f"Notebook {path.stem}", notebook(path)) for path in bundled_notebooks()),
+    *(command(f"Notebook {path.stem}", notebook(path)) for path in bundled_notebooks()),
 ]

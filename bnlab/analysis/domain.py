@@ -40,7 +40,7 @@ class Domain:
 def make_domain(
     group: Group,
     tokens: Tokens,
-    copies: pd.Series,
+    texts: pd.Series,
     priors: pd.Series,
     subjectivity: Subjectivity,
     max_posts: int,
@@ -48,14 +48,15 @@ def make_domain(
 ) -> Domain:
     """Keep about `max_posts` of a group's distinct texts, drawn at random within each class.
 
-    `tokens` is the whole corpus's, which `group.posts["row"]` points into. `copies` is by text, and
-    `priors` by folded word.
+    `tokens` is the whole corpus's, which `group.posts["row"]` points into. `texts` are all those
+    read, repeats included, and `priors` is by folded word.
     """
-    distinct = group.posts.drop_duplicates("text")
+    distinct = group.posts.loc[~group.posts["text"].duplicated(), ["label"]]
     by_class = distinct.sample(frac=1, random_state=seed).groupby("label", observed=True)["label"]
     quota = (by_class.transform("size") * max_posts / len(distinct)).clip(lower=LEAST_OF_A_CLASS)
     rows = group.posts["row"][quota.index[by_class.cumcount() < quota]].sort_values()
     posts, counts = group.posts.loc[rows.index].reset_index(drop=True), group.counts[rows.index]
+    copies = texts[texts.isin(posts["text"])].value_counts()
 
     own = tokens.posts(np.isin(np.arange(len(tokens)), rows))
     extracts = subjective_extracts(own, subjectivity)

@@ -1,6 +1,6 @@
 """One bloc's posts, ready to learn from."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -44,6 +44,14 @@ class Group:
     def X(self) -> pd.DataFrame:
         """Posts by words, the words chosen on all rows: for reading edges, never for accuracy."""
         return clone(self.vocabulary).fit(self.counts, self.y).transform(self.counts)
+
+    def sample(self, max_posts: int, seed: int = 0) -> "Group":
+        """This group or, if it has more than `max_posts` posts, a random sample of that many."""
+        if len(self.posts) <= max_posts:
+            return self
+        rows = np.sort(np.random.default_rng(seed).choice(len(self.posts), max_posts, False))
+        posts = self.posts.iloc[rows].reset_index(drop=True)
+        return replace(self, posts=posts, counts=self.counts[rows])
 
     def tables(self, train: np.ndarray, test: np.ndarray) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Posts by words for two sets of row numbers, the words chosen on `train` alone."""

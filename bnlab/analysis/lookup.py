@@ -17,6 +17,7 @@ from bnlab.common.errors import BnlabError
 # Arrows, however typed, and whatever else may stand between two words. JavaScript reads it too.
 SEPARATOR = r'[\s,;<>=→←↔⇒⟶➔➜–—"“”«»-]+'
 LONGEST_PATH = 12
+_CELLS_AT_ONCE = 60_000_000  # pairs times posts, which bounds the memory of a look-up of all pairs
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -58,6 +59,11 @@ class Subject:
             for a, b in pairs
             if None not in (columns[a], columns[b]) and (a == b or columns[a] != columns[b])
         ]
+        step = 1 + _CELLS_AT_ONCE // len(self.group.posts)
+        batches = (pairs[first : first + step] for first in range(0, len(pairs) or 1, step))
+        return pd.concat((self._describe(batch, n_posts) for batch in batches), ignore_index=True)
+
+    def _describe(self, pairs: Sequence[Pair], n_posts: int) -> pd.DataFrame:
         frame = self.usage.of(pairs, n_posts)
         links = frame.index[frame["parent"] != frame["child"]]
         evidence = self.pairs.of([pairs[row] for row in links]).set_axis(links)

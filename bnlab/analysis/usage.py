@@ -13,7 +13,6 @@ from bnlab.analysis.group import Group
 TOP_AUTHORS = 5
 MAX_PERIODS = 45
 _PERIODS = {"day": "D", "week": "W", "month": "M", "quarter": "Q", "year": "Y"}
-_PAIRS_AT_ONCE = 2_000  # bounds the memory of a look-up of every pair
 
 
 class Usage:
@@ -72,11 +71,7 @@ class Usage:
         """(pairs, posts): true where the post holds both words."""
         columns = {word: self.group.counts.column(word) for pair in pairs for word in pair}
         ends = np.array([(columns[a], columns[b]) for a, b in pairs], np.int64).reshape(-1, 2)
-        chunks = np.split(ends, range(_PAIRS_AT_ONCE, len(ends), _PAIRS_AT_ONCE))
-        index = self.posts_by_word
-        # The copy lets go of the room that SciPy set aside for the largest possible product.
-        both = [(index[chunk[:, 0]] * index[chunk[:, 1]]).copy() for chunk in chunks]
-        return sparse.vstack(both, format="csr")
+        return self.posts_by_word[ends[:, 0]] * self.posts_by_word[ends[:, 1]]
 
     def _sample(self, holding: sparse.csr_array, n_posts: int) -> list[list[int]]:
         pair, post = holding.nonzero()

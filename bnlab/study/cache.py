@@ -13,6 +13,7 @@ from filelock import FileLock
 
 import bnlab
 from bnlab.common.bundled import DATA
+from bnlab.common.memory import release_memory
 from bnlab.study.sources import hash_tree
 
 Result = TypeVar("Result")
@@ -65,4 +66,6 @@ def remember(key: object, compute: Callable[[], Result]) -> Result:
 
     # A notebook that needs what another is computing waits for it instead of repeating it.
     with FileLock(folder / "locks" / digest):
-        return memory.cache(_stage, ignore=["compute"])(digest, make_room_and_compute)
+        result = memory.cache(_stage, ignore=["compute"])(digest, make_room_and_compute)
+    release_memory()
+    return result

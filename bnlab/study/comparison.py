@@ -20,7 +20,8 @@ def compare_groups(groups: dict[str, Group], settings: Settings) -> pd.DataFrame
                 "fewer. Name the column of authors in texts.author, or set by_author to false."
             )
 
-    def compare(group: Group) -> pd.DataFrame:
+    def compare(whole: Group) -> pd.DataFrame:
+        group = whole.sample(plan.max_posts, settings.seed)
         common = {"random_state": settings.seed, "language": group.language}
         own = {"EvolvedTAN": settings.evolution.model_dump()}
         prepare = group.vocabulary

@@ -129,10 +129,9 @@ class SdbnExperiments:
             subjectivity = Subjectivity.from_pang_lee(downloads.fetch("amazon/subjectivity.zip"))
         else:
             subjectivity = Subjectivity.from_lexicon(self._lexicon)
-        copies, tokens = study.selected["text"].value_counts(), study.corpus.tokens
-        seed = study.settings.seed
+        texts, tokens, seed = study.selected["text"], study.corpus.tokens, study.settings.seed
         domains = {
-            name: make_domain(group, tokens, copies, priors, subjectivity, plan.max_posts, seed)
+            name: make_domain(group, tokens, texts, priors, subjectivity, plan.max_posts, seed)
             for name, group in study.groups.items()
         }
         for name, domain in domains.items():

@@ -128,6 +128,7 @@ class ComparisonSettings(Section):
     splits: int = Field(default=10, ge=2, le=1000)
     test_size: float = Field(default=0.3, gt=0, lt=1)
     by_author: bool = False
+    max_posts: int = Field(default=100_000, ge=30)
 
     @field_validator("models")
     @classmethod

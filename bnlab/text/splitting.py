@@ -11,6 +11,7 @@ import pyarrow.compute as pc
 import regex
 
 from bnlab.common.errors import BnlabError
+from bnlab.common.memory import release_memory
 from bnlab.common.tasks import run_tasks
 from bnlab.text.tokens import LINK, WORD, Tokens, strings
 
@@ -77,7 +78,8 @@ def split_texts(texts: Iterable[object], *, keep_links: bool = False) -> Tokens:
     bounds = zip([0, *breaks], [*breaks, len(series)], strict=True)
     tasks = [(series.iloc[start:stop], keep_links) for start, stop in bounds]
     tokens = _concatenate(run_tasks(_split_chunk, tasks, "Splitting posts into words"))
-    pa.default_memory_pool().release_unused()  # Arrow would keep what the chunks took
+    if len(tasks) > 1:
+        release_memory()
     return tokens
 
 

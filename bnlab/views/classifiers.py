@@ -12,17 +12,18 @@ from bnlab.analysis.group import Group
 from bnlab.classifiers.base import NetworkClassifier
 from bnlab.study.study import Study
 from bnlab.views import display, style
-from bnlab.views.comparison import explain_accuracy
+from bnlab.views.comparison import explain_accuracy, explain_sampling
 
 _SHOWN_TERMS = 12
 
 
 def largest_group(study: Study) -> Group:
-    """The group with most posts, announced."""
+    """The group with most posts, announced. It is sampled as in the comparison."""
     group = max(study.groups.values(), key=lambda group: len(group.posts))
     display.say(f"This page uses the group with most posts: {group.name}, with {len(group.y):,}.")
+    explain_sampling(study, [group])
     explain_accuracy(study)
-    return group
+    return group.sample(study.settings.comparison.max_posts, study.settings.seed)
 
 
 def show_scores(

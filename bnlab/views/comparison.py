@@ -1,5 +1,7 @@
 """Notebook 07: the first paper's Tables 2 to 5 for a study, beside the published ones."""
 
+from collections.abc import Iterable
+
 import pandas as pd
 import seaborn as sns
 from matplotlib.figure import Figure
@@ -10,6 +12,7 @@ from bnlab.analysis.comparison import (
     REFERENCE,
     summarise_comparison,
 )
+from bnlab.analysis.group import Group
 from bnlab.common.bundled import DATA
 from bnlab.study.study import Study
 from bnlab.views import display, style
@@ -80,6 +83,17 @@ def explain_accuracy(study: Study) -> None:
         display.say(f"No model is fitted to “{name}”: {reason}.")
 
 
+def explain_sampling(study: Study, groups: Iterable[Group]) -> None:
+    """Name the groups that are too large to be compared whole."""
+    most = study.settings.comparison.max_posts
+    for group in groups:
+        if len(group.posts) > most:
+            display.say(
+                f"Of the {len(group.posts):,} posts of “{group.name}”, a random {most:,} are used "
+                "here. The setting comparison.max_posts allows more."
+            )
+
+
 def show_protocol(study: Study) -> None:
     plan = study.settings.comparison
     held_out = "authors" if plan.by_author else "posts"
@@ -87,6 +101,7 @@ def show_protocol(study: Study) -> None:
         f"Each group was split at random {plan.splits} times, holding out {plan.test_size:.0%} "
         f"of its {held_out} for testing. Every model got the same splits."
     )
+    explain_sampling(study, study.groups.values())
     explain_accuracy(study)
 
 

@@ -9,6 +9,7 @@ import bnlab
 from bnlab.study import cache, stages
 from bnlab.study.settings import TextSettings
 from bnlab.study.simulation import chamber, posts
+from bnlab.views.report.methods import describe_methods
 
 
 def test_the_demo_has_the_paper_s_sizes_and_recovers_what_was_planted():
@@ -156,3 +157,12 @@ def test_tfidf_weights_are_binned_for_the_comparison(small_study):
 
     # Left as they are, the weights would be read as presence and give the same scores.
     assert list(accuracies("tfidf")) != list(accuracies("presence"))
+
+
+def test_a_large_group_is_sampled_for_the_comparison_and_the_reader_is_told(small_study):
+    study = bnlab.open_study(small_study, settings={"comparison": {"max_posts": 100}})
+    assert set(study.comparison["n_train"] + study.comparison["n_test"]) == {100}
+    assert "sampled to 100 posts" in describe_methods(study, {7}).paragraph
+    sample = study.groups["left"].sample(100)
+    assert (sample.counts.matrix != study.corpus.counts[sample.posts["row"]].matrix).nnz == 0
+    assert len(study.networks["left"].pairs.test.y) == len(study.groups["left"].posts) > 100

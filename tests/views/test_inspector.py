@@ -10,6 +10,7 @@ import pandas as pd
 import pytest
 
 import bnlab
+from bnlab.analysis import lookup
 from bnlab.analysis.group import Group
 from bnlab.analysis.lookup import Subject, look_up
 from bnlab.analysis.networks import fit_networks
@@ -105,6 +106,13 @@ def test_the_page_carries_every_vocabulary_pair_as_the_notebook_answers_it(subje
         row = rows[frozenset([link.parent, link.child])]
         assert (row.together, row.verdict) == (link.together, link.verdict)
         assert 0 < len(row.posts) <= page.POSTS_OF_A_LINK
+
+
+def test_pairs_looked_up_in_batches_get_the_same_answers(subject, monkeypatch):
+    pairs = [("agua", "agua"), ("mesa", "mesa"), *combinations([*WORDS[:4], "volcán"], 2)]
+    at_once = subject.describe(pairs, 3)
+    monkeypatch.setattr(lookup, "_CELLS_AT_ONCE", len(subject.group.posts))
+    pd.testing.assert_frame_equal(subject.describe(pairs, 3), at_once, check_dtype=False)
 
 
 def test_a_page_that_would_be_too_large_carries_less(subject, monkeypatch):

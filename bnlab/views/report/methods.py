@@ -153,6 +153,8 @@ def _models(study: Study, notebooks: set[int]) -> list[str]:
             "with words and structure learned on training rows only, and intervals corrected for "
             "the overlap between splits (Nadeau and Bengio 2003)."
         )
+        if any(len(group.posts) > plan.max_posts for group in study.groups.values()):
+            sentences.append(f"For that, larger groups were sampled to {plan.max_posts:,} posts.")
     if 8 in notebooks:
         sentences.append(
             "We call a link between two words supported only if it passes a test that allows for "
