@@ -26,7 +26,7 @@ dependencies:
   - pandas>=3.0
   - pooch>=1.8.2
   - pyarrow>=21
-  - pydantic>=2.10
+  - pydantic>=2.10.6
   - pyvis>=0.3.2,<0.4  # The graph reads the vis-network script from this series' lib/vis-9.1.2.
   - regex>=2024.11.6
   - scikit-learn>=1.8

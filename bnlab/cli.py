@@ -14,6 +14,10 @@ from bnlab.common.errors import BnlabError
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if arguments is None and sys.getfilesystemencoding() == "ascii":
+        # Neither this Python nor the notebooks' could name a file with an accent. Start again.
+        command = [sys.executable, "-X", "utf8", *sys.orig_argv[1:]]
+        os.execve(sys.executable, command, os.environ | {"PYTHONUTF8": "1"})
     if isinstance(sys.stdout, io.TextIOWrapper):
         # Progress shows at once in a log, and a name outside the console's encoding stops nothing.
         sys.stdout.reconfigure(errors="replace", line_buffering=True)
