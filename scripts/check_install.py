@@ -6,15 +6,20 @@ The commands run in an ASCII locale, with no data folder, under a path with spac
 `git` installs the last commit. `conda` needs micromamba, mamba or conda on PATH.
 """
 
+import contextlib
 import os
 import re
 import shutil
 import subprocess
 import sys
 import tempfile
+import time
+import urllib.error
 import urllib.request
 import venv
 from pathlib import Path
+
+import psutil
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -60,16 +65,27 @@ def check_commands(commands: Path, folder: Path) -> None:
     assert (folder / "own" / "03_tweets_preprocess.html").is_file()
 
     lab = [commands / "bnlab", "lab", "año uno", "--no-browser"]
-    with subprocess.Popen(lab, cwd=folder, env=variables, stderr=subprocess.PIPE) as server:
+    server = psutil.Popen(lab, cwd=folder, env=variables, stderr=subprocess.PIPE)
+    try:
         pattern = re.compile(r"(http://127\.0\.0\.1:\d+)/lab(\?token=\w+)")
         lines = (line.decode(errors="replace") for line in server.stderr)
         address, token = next(filter(None, map(pattern.search, lines))).groups()
-        opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-        try:
-            assert b"08_inspect_edges.ipynb" in opener.open(f"{address}/api/contents{token}").read()
-        finally:
-            opener.open(f"{address}/api/shutdown{token}", data=b"")
-            server.communicate()
+        assert b"08_inspect_edges.ipynb" in read_when_ready(f"{address}/api/contents{token}")
+    finally:
+        family = [server, *server.children(recursive=True)]
+        for process in family:
+            process.terminate()
+        psutil.wait_procs(family, timeout=30)
+
+
+def read_when_ready(address: str) -> bytes:
+    """Jupyter prints its address a moment before it listens there."""
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    for _ in range(60):
+        with contextlib.suppress(urllib.error.URLError):
+            return opener.open(address, timeout=30).read()
+        time.sleep(0.5)
+    raise SystemExit("JupyterLab did not answer.")
 
 
 if __name__ == "__main__":
