@@ -193,7 +193,7 @@ def _score(
     seconds = time.thread_time() - started
     truth, predicted = (np.searchsorted(classes, side) for side in (y_test, fitted.predict(X_test)))
     by_class = precision_recall_fscore_support(
-        truth, predicted, labels=range(len(classes)), zero_division=0
+        truth, predicted, labels=range(len(classes)), average=None, zero_division=0
     )
     rows = [("accuracy", ALL_CLASSES, np.mean(truth == predicted))]
     for measure, values in zip(("precision", "recall", "f1"), by_class, strict=False):
