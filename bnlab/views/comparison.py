@@ -162,8 +162,19 @@ def show_findings(study: Study) -> None:
         f"On posts it had not seen, TAN agreed with {truth} this often, against always guessing "
         f"the commonest class: {rates}."
     )
+    display.finding(f"Of the models that see the same words, the best was {_leaders(summaries)}.")
     if "EvolvedTAN" in study.settings.comparison.models:
         display.finding(evolution_verdict({n: s.loc["EvolvedTAN"] for n, s in summaries.items()}))
+
+
+def _leaders(summaries: dict[str, pd.DataFrame]) -> str:
+    phrases = []
+    for name, summary in summaries.items():
+        best = summary["accuracy"].drop("TextClassifier", errors="ignore").round(9).idxmax()
+        lead = "clearly" if summary.loc[best, "vs_tan_low"] > 0 else "not clearly"
+        against = "" if best == REFERENCE else f", {lead} ahead of TAN"
+        phrases.append(f"{best} in “{name}” ({summary.loc[best, 'accuracy']:.1%}{against})")
+    return "; ".join(phrases)
 
 
 def evolution_verdict(evolved: dict[str, pd.Series]) -> str:

@@ -51,9 +51,9 @@ def _ballots(fit: WNominate) -> list[dict[str, object]]:
     count = min(fit.votes_.shape[1], MAX_VOTES // len(fit.votes_))
     shown = np.linspace(0, fit.votes_.shape[1] - 1, count).round().astype(int)
     lines, votes = fit.cutting_lines().to_numpy()[shown], fit.votes_.to_numpy().T[shown]
-    expected = lines[:, :-1] @ fit.coordinates_.to_numpy().T > lines[:, -1:]
+    wrong = fit.errors_.to_numpy().T[shown]
     letters = np.select(
-        [votes == 1, votes == 0], [np.where(expected, "y", "Y"), np.where(expected, "N", "n")], "-"
+        [votes == 1, votes == 0], [np.where(wrong, "Y", "y"), np.where(wrong, "N", "n")], "-"
     )
     return [
         {

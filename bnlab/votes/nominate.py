@@ -46,6 +46,7 @@ class WNominate(BaseEstimator):
     apre_ : The share of the errors of "everyone votes with the majority" that the model avoids.
     gmp_ : The geometric mean of the probabilities that the model gives to the votes cast.
     statistics_ : DataFrame of those three, with a row for each number of dimensions so far.
+    errors_ : DataFrame like `votes_`, true for each vote cast that the model does not predict.
     member_fit_, ballot_fit_ : DataFrame of the yeas, nays and errors of each member and ballot.
     votes_ : DataFrame, kept members x kept ballots.
     dropped_members_, dropped_ballots_ : DataFrame of what the filters dropped, with the reason.
@@ -84,6 +85,7 @@ class WNominate(BaseEstimator):
 
         rows, columns = np.argsort(members), np.argsort(ballots)
         wrong = _errors(spaces[-1], sides)[np.ix_(columns, rows)]
+        self.errors_ = pd.DataFrame(wrong.T, kept.index, kept.columns)
         self.member_fit_ = _tally(kept, wrong.sum(axis=0))
         self.ballot_fit_ = _tally(kept.T, wrong.sum(axis=1))
 

@@ -36,7 +36,7 @@ def show_domains(experiments: SdbnExperiments) -> None:
         }
     display.table(
         pd.DataFrame.from_dict(rows, orient="index").rename_axis("domain"),
-        f"The domains. One with over {plan.max_posts:,} texts is cut to a random sample that size.",
+        f"The domains. One with over {plan.max_posts:,} texts is sampled down to about that many.",
         decimals=1,
     )
     priors = "SentiWordNet" if plan.priors == "sentiwordnet" else "the study's lexicon"
