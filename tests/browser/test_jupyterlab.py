@@ -1,5 +1,6 @@
 import json
 import os
+import socket
 import subprocess
 import sys
 import time
@@ -40,13 +41,21 @@ def server(study_folder, tmp_path_factory):
     with subprocess.Popen(command, cwd=study_folder, env=os.environ | folders) as process:
         try:
             deadline = time.monotonic() + 240
-            # The server writes this page last, once its details are on disk.
-            while not list(home.glob("jpserver-*-open.html")):
+            while not (details := listening_server(home)):
                 assert process.poll() is None and time.monotonic() < deadline
                 time.sleep(0.2)
-            yield json.loads(next(home.glob("jpserver-*.json")).read_text(encoding="utf-8"))
+            yield details
         finally:
             process.terminate()
+
+
+def listening_server(home):
+    """Jupyter writes its details, then this page, and only then starts to listen."""
+    if not list(home.glob("jpserver-*-open.html")):
+        return None
+    details = json.loads(next(home.glob("jpserver-*.json")).read_text(encoding="utf-8"))
+    with socket.socket() as probe:
+        return details if probe.connect_ex(("127.0.0.1", details["port"])) == 0 else None
 
 
 def run_notebook(page, server, name):
