@@ -84,6 +84,8 @@ def compare_models(
         raise BnlabError("Splitting by author needs the author of each row.")
     if models is None:
         models = {name: make_model(name, random_state=random_state) for name in PAPER_MODELS}
+    if not isinstance(models, Mapping):
+        raise BnlabError('Give the models by name, as in {"TAN": bnlab.TAN()}.')
     splits = random_splits(
         len(labels), n_splits, test_size, random_state, writers if by_author else None
     )

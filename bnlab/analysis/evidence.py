@@ -54,6 +54,11 @@ def edge_evidence(
         effect, favours : in this model, the log-odds that the two words together add, beyond what
             each adds alone, to the class `favours` against the class that they favour least.
     """
+    if not isinstance(model, NetworkClassifier):
+        raise BnlabError(
+            f"A {type(model).__name__} has no edges. Give one of bnlab's networks, such as TAN. "
+            "For a pipeline, give its last step and the table that the step sees."
+        )
     check_is_fitted(model)
     model.sample_of(X, y)  # refuses other columns or classes than the model's
     return PairEvidence(X, y, authors, names=model.encoding_.names, seed=seed).of_edges(model)
@@ -165,6 +170,17 @@ class PairEvidence:
     def _describe(
         self, test: PairTest, words: list[Any], parents: np.ndarray, children: np.ndarray
     ) -> pd.DataFrame:
+        # A feature's first indicator stands for it: they all have its gaps.
+        ends = test.indicators.features.searchsorted([parents, children])
+        frames = [
+            self._weigh(suited, words, parents[rows], children[rows]).set_axis(rows)
+            for rows, suited in test.suited_to(*ends)
+        ]
+        return pd.concat(frames).sort_index().reset_index(drop=True)
+
+    def _weigh(
+        self, test: PairTest, words: list[Any], parents: np.ndarray, children: np.ndarray
+    ) -> pd.DataFrame:
         names = pd.Index(words, tupleize_cols=False)
         columns: dict[str, Any] = {"parent": names[parents], "child": names[children]}
         first, second = parents, children
@@ -192,7 +208,7 @@ class PairEvidence:
         used = np.diff(test.indicators.present.indptr) > 0
         wide = test.widely_used(first, second, z)
         q_given = self.test.q(test.z_given(first, second, together))
-        return judge(pd.DataFrame(columns), wide, used[first] & used[second], q_given)
+        return judge(pd.DataFrame(columns), wide, used[first] & used[second], q_given, test)
 
 
 def strongest_first(pairs: pd.DataFrame) -> pd.DataFrame:

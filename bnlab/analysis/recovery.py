@@ -63,9 +63,10 @@ def recovery_finding(results: pd.DataFrame) -> str:
     if best_fit == most_accurate == truest:
         ranking = f"{truest} is both the most accurate and the truest"
     else:
+        on_new = "and also" if most_accurate == best_fit else most_accurate
         ranking = (
             f"{best_fit} is the most accurate on its training posts "
-            f"({means.at[best_fit, 'precision']:.0%} of its edges are true), {most_accurate} on "
+            f"({means.at[best_fit, 'precision']:.0%} of its edges are true), {on_new} on "
             f"new posts, and {truest} has the truest edges"
         )
     return (

@@ -13,7 +13,11 @@ _AUTHOR_RULE = f"{FEWEST_AUTHORS} or more authors, none with over {LARGEST_SHARE
 
 
 def judge(
-    pairs: pd.DataFrame, widely_used: np.ndarray, used: np.ndarray, q_given: np.ndarray
+    pairs: pd.DataFrame,
+    widely_used: np.ndarray,
+    used: np.ndarray,
+    q_given: np.ndarray,
+    test: PairTest,
 ) -> pd.DataFrame:
     """`pairs` with a `verdict` and its `reason`.
 
@@ -24,12 +28,12 @@ def judge(
         (
             passed & widely_used & (pairs["sign"] == "+"),
             SUPPORTED,
-            "The words occur together more often than class, post length and chance explain.",
+            f"The words occur together more often than {_allowed_for(test)} explain.",
         ),
         (
             passed & widely_used,
             SUPPORTED,
-            "The words occur together less often than class, post length and chance explain.",
+            f"The words occur together less often than {_allowed_for(test)} explain.",
         ),
         (passed, WEAK, "It passes the test, but rests on a few authors or mostly on one."),
         (
@@ -63,6 +67,10 @@ def judge(
     )
 
 
+def _allowed_for(test: PairTest) -> str:
+    return "class, post length and chance" if test.strata.by_length else "class and chance"
+
+
 def summarise(test: PairTest) -> str:
     """A sentence: how many pairs are supported or, where none is, why."""
     n_significant, n_supported = len(test.significant()[0]), len(test.supported()[0])
@@ -72,7 +80,7 @@ def summarise(test: PairTest) -> str:
     if not n_significant:
         return (
             f"No edge is supported: in {len(test.y):,} posts, none {searched} departs from what "
-            "class, post length and chance explain. More posts may reveal links."
+            f"{_allowed_for(test)} explain. More posts may reveal links."
         )
     assert test.authors is not None
     n_authors = test.authors.max() + 1

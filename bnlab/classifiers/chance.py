@@ -9,6 +9,7 @@ length. It is as significant as the least significant of the four, because each 
 - given length, unrelated words can look linked, since the length counts the linked words too.
 """
 
+import copy
 from typing import NamedTuple
 
 import numpy as np
@@ -128,11 +129,12 @@ class Strata:
     ----------
     present : sparse (posts, words) of 0 and 1.
     y : class codes from 0, shape (posts,).
-    by_length : False where the row sum is no measure of length.
+    words : marks the columns whose sum is a post's length. With none, length is ignored.
     """
 
-    def __init__(self, present: sparse.csc_array, y: np.ndarray, by_length: bool) -> None:
-        lengths = np.bincount(present.indices, minlength=len(y)) * float(by_length)
+    def __init__(self, present: sparse.csc_array, y: np.ndarray, words: np.ndarray) -> None:
+        self.by_length = by_length = bool(words.any())
+        lengths = present @ words.astype(float)
         bands = np.searchsorted(LENGTH_BANDS, lengths, side="right") - 1
         self.n_classes, n_bands = int(y.max()) + 1, int(bands.max()) + 1
         self.cells, self.n_cells = y * n_bands + bands, self.n_classes * n_bands
@@ -153,7 +155,19 @@ class Strata:
             sums = self._merge @ (by_cell @ np.column_stack([lengths, lengths**2]))
             mean, square = sums.T / np.maximum(self.chance.sizes, 1)
             banded = slice(self._bounds[2])
-            self._coupling[banded] = _coupling(self.chance.rates, square - mean**2)[banded]
+            self._coupling[banded] = _coupling(self.chance.rates[words], square - mean**2)[banded]
+
+    def without(self, rows: np.ndarray, present: sparse.csc_array, wanted: np.ndarray) -> "Strata":
+        """These strata with `rows` moved to a cell that is in none, for the `wanted` columns."""
+        other = copy.copy(self)
+        other.cells, other.n_cells = self.cells.copy(), self.n_cells + 1
+        other.cells[rows] = self.n_cells
+        other._merge = np.pad(self._merge, [(0, 0), (0, 1)])
+        by_cell = membership(other.cells, other.n_cells)
+        counts = np.zeros((other.n_cells, present.shape[1]))
+        counts[:, wanted] = (by_cell @ present[:, wanted]).toarray()
+        other.chance = other.chance_from(np.bincount(other.cells, minlength=other.n_cells), counts)
+        return other
 
     def chance_from(self, sizes: np.ndarray, counts: np.ndarray) -> Chance:
         """Chance for posts counted by cell: `sizes` (cells,) and `counts` (cells, words)."""

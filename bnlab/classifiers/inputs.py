@@ -30,7 +30,8 @@ def as_table(X: Any) -> Any:
     if X.ndim != 2:
         raise BnlabError(
             f"X must be a table of rows by features, but has shape {X.shape}. Reshape your data: "
-            "one row is X[[i]] or X.iloc[[i]]. For raw texts, use TextClassifier."
+            "one row is X[[i]] or X.iloc[[i]]. For raw texts, use TextClassifier or a "
+            "vectorizer, which compare_models takes as prepare=."
         )
     if X.shape[1] == 0:
         raise BnlabError(

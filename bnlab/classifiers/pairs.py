@@ -1,7 +1,9 @@
 """Testing every pair of words, correcting for that search, and asking who uses each pair."""
 
+import copy
+from collections.abc import Iterator
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
@@ -23,6 +25,7 @@ LARGEST_SHARE = 0.5
 
 # Pairs under this z (p = 0.13) rank as p = 1, so that a search of millions need not keep them.
 _WORTH_RANKING = 1.5
+_WORTH_RETESTING = 2.5  # no weaker pair can pass
 _PAIRS_PER_BLOCK = 500_000
 
 
@@ -48,7 +51,35 @@ class PairTest:
 
     def __init__(self, indicators: Indicators, y: np.ndarray, authors: np.ndarray | None) -> None:
         self.indicators, self.y, self.authors = indicators, y, authors
-        self.strata = Strata(indicators.present, y, indicators.measure_length)
+        by_length = indicators.are_words and indicators.measure_length
+        self.strata = Strata(indicators.present, y, indicators.is_word & by_length)
+
+    def suited_to(self, first: np.ndarray, second: np.ndarray) -> Iterator[tuple[np.ndarray, Self]]:
+        """Sort pairs by the test that is right for them: their positions, and that test.
+
+        It is this one, except for two words among other columns, which length bears on, and for
+        columns with gaps. Those are compared where both are known, or shared gaps would link them.
+        """
+        indicators = self.indicators
+        mixed = indicators.measure_length and not indicators.are_words
+        if not (len(first) and (mixed or indicators.gaps)):
+            yield np.arange(len(first)), self
+            return
+        lengthwise = mixed & indicators.is_word[first] & indicators.is_word[second]
+        owners = np.full(indicators.features[-1] + 1, -1)  # the first feature with the same gaps
+        seen: dict[bytes, int] = {}
+        for feature, rows in indicators.gaps.items():
+            owners[feature] = seen.setdefault(rows.tobytes(), feature)
+        ends = indicators.features[[first, second]]
+        kinds = pd.Series(first).groupby([lengthwise, *np.sort(owners[ends], axis=0)]).indices
+        for (by_length, *gappy), places in kinds.items():
+            strata = self._strata_by_length if by_length else self.strata
+            if lacking := [indicators.gaps[feature] for feature in gappy if feature >= 0]:
+                wanted = np.flatnonzero(np.isin(indicators.features, ends[:, places]))
+                strata = strata.without(np.concatenate(lacking), indicators.present, wanted)
+            test = self if strata is self.strata else copy.copy(self)
+            test.strata = strata
+            yield places, test
 
     @property
     def n_searched(self) -> int:
@@ -120,6 +151,10 @@ class PairTest:
         return (n_authors >= FEWEST_AUTHORS) & (largest_share <= LARGEST_SHARE)
 
     @cached_property
+    def _strata_by_length(self) -> Strata:
+        return Strata(self.indicators.present, self.y, self.indicators.is_word)
+
+    @cached_property
     def _candidates(self) -> tuple[np.ndarray, ...]:
         present, features = self.indicators.present, self.indicators.features
         by_row, step = present.tocsr(), max(_PAIRS_PER_BLOCK // len(features), 1)
@@ -131,10 +166,16 @@ class PairTest:
             first, second = np.divmod(later + start * len(features), len(features))
             z = deviates(self.strata.chance, first, second, counts.take(later), _WORTH_RANKING)
             kept = np.flatnonzero(z)
-            return first[kept], second[kept], z[kept]
+            return first[kept], second[kept], counts.take(later[kept]), z[kept]
 
         blocks = in_threads(search, range(0, len(features), step))
-        return tuple(map(np.concatenate, zip(*blocks, strict=True)))
+        first, second, together, z = map(np.concatenate, zip(*blocks, strict=True))
+        strong = np.flatnonzero(np.abs(z) > _WORTH_RETESTING)
+        for places, test in self.suited_to(first[strong], second[strong]):
+            if test is not self:
+                own = strong[places]
+                z[own] = test.z(first[own], second[own], together[own])
+        return first, second, z
 
     @cached_property
     def _ranking(self) -> tuple[np.ndarray, np.ndarray]:

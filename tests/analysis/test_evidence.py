@@ -204,3 +204,9 @@ def test_edges_of_half_the_deputies_hold_among_the_others(shared, monkeypatch):
             held.append(script["holds"](X_other, group.y.iloc[other], model.edges_))
     assert np.mean([len(edges) for edges in held]) >= 25
     assert np.mean([edges.mean() for edges in held]) >= 0.8
+
+
+def test_a_model_with_no_network_is_refused():
+    texts, y = ["good day", "bad day"] * 10, [0, 1] * 10
+    with pytest.raises(bnlab.BnlabError, match="TextClassifier has no edges"):
+        bnlab.edge_evidence(bnlab.TextClassifier().fit(texts, y), texts, y)

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import sparse, stats
 
-from bnlab import TAN, BnlabError, NaiveBayes, SupportedTAN
+from bnlab import TAN, BnlabError, NaiveBayes, PairEvidence, SupportedTAN, edge_evidence
 from bnlab.analysis.planted import plant_tree
 from bnlab.classifiers import pairs
 from bnlab.classifiers.chance import p_values
@@ -45,7 +45,9 @@ def undirected(edges):
 
 def pair_test(X, y):
     present = sparse.csc_array(X, dtype=float)
-    return PairTest(Indicators(present, np.arange(X.shape[1]), [], True), y, None)
+    return PairTest(
+        Indicators(present, np.arange(X.shape[1]), [], np.ones(X.shape[1], bool), {}), y, None
+    )
 
 
 @pytest.mark.parametrize("null", [by_class, labelled_by_words, varied_lengths, drawn_counts])
@@ -143,3 +145,37 @@ def test_q_is_benjamini_and_hochbergs_whatever_the_blocks(monkeypatch):
     assert small.sum() > 10
     np.testing.assert_allclose(test.q(z)[small], expected[small])
     assert (test.q(z)[~small] > 0.25).all()
+
+
+@pytest.mark.parametrize("values", [list("abc"), [0, 1]])
+def test_gaps_that_two_columns_share_are_no_link(values):
+    random = np.random.default_rng(0)
+    y = random.integers(2, size=1000)
+    X = pd.DataFrame(random.choice(values, (1000, 4)), columns=list("pqrs"))
+    X["r"] = X["r"].where(random.random(1000) < 0.5, X["q"])
+    X.loc[:299, ["p", "q"]] = np.nan
+    model = SupportedTAN().fit(X, y)
+    assert list(map(set, model.edges_)) == [{"q", "r"}]
+    asked, figures = [("p", "q"), ("q", "r")], ["together", "expected", "p", "verdict"]
+    complete_rows = PairEvidence(X[300:], y[300:]).of(asked)
+    with_gaps = PairEvidence(X, y).of(asked)
+    pd.testing.assert_frame_equal(with_gaps[figures], complete_rows[figures])
+    assert with_gaps["return_rate"].round().tolist() == [0, 1]
+
+
+def test_columns_that_are_never_known_together_have_no_evidence():
+    X = pd.DataFrame({"p": ["a", "b", None, None] * 50, "q": [None, None, "a", "b"] * 50})
+    [row] = PairEvidence(X, [0] * 100 + [1] * 100).all().itertuples()
+    assert (row.together, row.expected, row.verdict) == (0, 0, "no evidence")
+
+
+def test_words_beside_another_kind_of_column_are_still_compared_by_length():
+    tree = plant_tree(4000, 40, n_links=0, length_spread=1)
+    X = tree.X.sparse.to_dense()
+    party = np.where(X["w0"], "a", np.random.default_rng(0).choice(list("abc"), len(X)))
+    X = X.assign(party=party, echo=X["w1"])
+    edges = edge_evidence(SupportedTAN().fit(X, tree.y), X, tree.y)
+    reasons = {frozenset((row.parent, row.child)): row.reason for row in edges.itertuples()}
+    assert [pair for pair in reasons if "party" not in pair] == [{"w1", "echo"}]
+    assert "post length" in reasons[frozenset(("w1", "echo"))]
+    assert "post length" not in reasons[frozenset(("w0", "party"))]
