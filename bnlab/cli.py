@@ -90,7 +90,7 @@ def _or_default(study: str | None) -> str:
 def _report(
     study: str | None, out: str, no_posts: bool, only: list[int], scheduler: str | None
 ) -> None:
-    print("Starting. The first run after installing also compiles, which takes a minute or two.")
+    print("Starting. The first run after installing also compiles, which takes up to a minute.")
     from bnlab.common.tasks import SCHEDULER_VARIABLE, connect
     from bnlab.views.report.build import write_report
 
